@@ -1,0 +1,1 @@
+"""Computation: readers, text, networks, training, explanation and policy checks."""

@@ -1,0 +1,1 @@
+"""Official documents: reading, outlining, searching and checking them."""

@@ -1,0 +1,1 @@
+"""Opinions in Chinese text."""

@@ -1,0 +1,1 @@
+"""Use cases: each checks permission, owns its transaction and returns plain data."""
