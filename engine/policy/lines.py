@@ -1,0 +1,137 @@
+"""Restores a document's paragraphs from the lines that a PDF, a web page or a paste left."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import cn2an
+
+HAN_NUMBER = "[一二三四五六七八九十百千零〇○两]{1,8}"
+NUMBER = rf"(?:{HAN_NUMBER}|\d{{1,4}})"
+ARTICLE = re.compile(rf"第\s*({NUMBER})\s*条(之{HAN_NUMBER})?")
+DIVISION = re.compile(rf"第\s*{NUMBER}\s*(分?编|章|节|部分)(?!第|的|规定|所)[^。；，]{{0,40}}$")
+# The ways to number an outline or a list. Which one matched is told by `lastindex`.
+MARKER = re.compile(
+    rf"(?:({HAN_NUMBER})\s*[、．.]|[（(]\s*({HAN_NUMBER})\s*[）)]、?"
+    r"|(\d{1,3})\s*(?:、|[．.](?!\d{1,3}(?!\d)))|[（(]\s*(\d{1,3})\s*[）)]、?|([①-⑳]))\s*"
+)
+
+_PAGE = re.compile(r"[-—–－―\s]*\d{1,4}[-—–－―\s]*|第\s*\d+\s*页\W*(?:共\s*\d+\s*页)?|\d+\s*/\s*\d+")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b-\u200f\u2060\ufeff\ufffe\uffff]")
+_ENDED = re.compile(r"[。；;：:！？!?][”’」）)]*$")
+# What follows an article's number when the article is cited, not begun.
+_CITED = re.compile(rf"第{NUMBER}[款项]|[、，,。；至和的及或）]|规定的|规定，|所[列称规]|中的")
+_INNER_ARTICLE = re.compile(rf"(?:(?<=[。\s])(?=第{NUMBER}(?:条|章)\s)|(?<=。)(?=第{NUMBER}条))")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+@cache
+def ordinal(digits: str) -> int:
+    """The value of an article's or an item's number, or 0 if it is no number."""
+    if "①" <= digits <= "⑳":
+        return ord(digits) - ord("①") + 1
+    if digits.isdecimal():
+        return int(digits)
+    try:
+        return int(cn2an.cn2an(re.sub("[〇○]", "零", digits), "normal"))
+    except ValueError:
+        return 0
+
+
+@cache
+def in_words(number: int) -> str:
+    return str(cn2an.an2cn(number))
+
+
+def article_heading(text: str) -> re.Match[str] | None:
+    """The number that opens an article, as against 第十条规定的… at the start of a line."""
+    found = ARTICLE.match(text)
+    return found if found and not _CITED.match(text, found.end()) else None
+
+
+def paragraphs(text: str) -> list[Line]:
+    """The text's paragraphs, each with the line on which it starts. Page numbers are left out."""
+    raw = _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = [
+        Line(number, line.rstrip())
+        for number, line in enumerate(raw, 1)
+        if (bare := line.strip()) and not (len(bare) < 20 and _PAGE.fullmatch(bare))
+    ]
+    return list(_separate_articles(_unwrap(lines)))
+
+
+def _width(text: str) -> int:
+    return len(text.encode("gb18030", "replace"))
+
+
+def _wrap_width(lines: list[Line]) -> int | None:
+    """The width at which the text was hard-wrapped: many lines stop there in mid-sentence."""
+    broken = sorted(
+        _width(text)
+        for _, text in lines
+        if len(text) >= 15 and not _ENDED.search(text[-4:]) and not DIVISION.match(text.lstrip())
+    )
+    if len(broken) < max(2, len(lines) // 8) or not any("。" in line.text for line in lines):
+        return None
+    width = broken[len(broken) // 2]
+    near = sum(0.85 * width <= each <= 1.15 * width for each in broken)
+    wider = sum(_width(line.text) > 1.25 * width for line in lines)
+    return width if near >= max(2, 0.6 * len(broken)) and wider <= len(lines) // 10 else None
+
+
+def _unwrap(lines: list[Line]) -> Iterator[Line]:
+    width = _wrap_width(lines)
+    indents = sum(line.text[0].isspace() for line in lines)
+    indented = len(lines) // 10 < indents < 0.8 * len(lines)
+    start, parts, previous = 0, list[str](), ""
+    for number, text in lines:
+        if parts and not _continues(previous, text, width, indented):
+            yield Line(start, "".join(parts))
+            parts = []
+        start = start if parts else number
+        parts.append(text.strip())
+        previous = text
+    if parts:
+        yield Line(start, "".join(parts))
+
+
+def _continues(previous: str, text: str, width: int | None, indented: bool) -> bool:
+    if width is None:
+        return previous[-1] in "，、" and not _opens(text.lstrip())
+    bare = text.lstrip()
+    if _width(previous) < 0.8 * width or DIVISION.match(previous.lstrip()):
+        return bare[0] in "，。；、：）》”"
+    if _ENDED.search(previous[-4:]):
+        # A sentence that ends at the margin: only an indent can say whether its paragraph ends too.
+        return not _opens(bare) and (previous[-1] in "；;" or (indented and text == bare))
+    if heading := article_heading(bare):
+        return not bare[heading.end() : heading.end() + 1].isspace()
+    marker = MARKER.match(bare)
+    return not DIVISION.match(bare) and (not marker or previous[-1] in "第、至")
+
+
+def _opens(text: str) -> bool:
+    return bool(article_heading(text) or MARKER.match(text) or DIVISION.match(text))
+
+
+def _separate_articles(lines: Iterator[Line]) -> Iterator[Line]:
+    """Web pages run articles together. One that begins inside a line must be the next in order."""
+    last = 0
+    for number, text in lines:
+        current, *pieces = _INNER_ARTICLE.split(text) if text.find("第", 1) > 0 else (text,)
+        if heading := article_heading(current):
+            last = ordinal(heading[1])
+        for piece in pieces:
+            heading = article_heading(piece)
+            follows = heading is not None and ordinal(heading[1]) == last + 1
+            if follows or (DIVISION.match(piece) and current.rstrip().endswith("。")):
+                yield Line(number, current.strip())
+                current, last = piece, last + follows
+            else:
+                current += piece
+        yield Line(number, current.strip())
