@@ -1,0 +1,162 @@
+"""Tables written for spreadsheets and programs. Rows stream, private numbers are masked, text stays text."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from itertools import chain, count, islice
+from pathlib import PurePath
+from typing import IO, Any, Literal, NamedTuple
+
+import orjson
+
+from engine.errors import UserError
+from engine.privacy import mask
+
+Format = Literal["xlsx", "csv", "jsonl"]
+
+MEDIA_TYPES: dict[Format, str] = {
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": "text/csv",
+    "jsonl": "application/x-ndjson",
+}
+
+EXCEL_ROWS = 1_048_575  # under the header
+EXCEL_CELL_LENGTH = 32_767
+EXCEL_NAME_LENGTH = 31
+
+# What a spreadsheet would run. Leading apostrophes count too, so that the readers can undo the guard.
+FORMULA = r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r])"
+_FORMULA = re.compile(FORMULA)
+# A product's id has as many digits as an order's; it stands alone, under one of these headers.
+_PRODUCT_HEADER = re.compile(r"product|sku|商品|产品|规格", re.IGNORECASE)
+
+
+class Sheet(NamedTuple):
+    name: str
+    header: Sequence[str]
+    rows: Iterable[Sequence[Any]]
+
+
+def format_of(filename: str | PurePath) -> Format:
+    for format in MEDIA_TYPES:
+        if PurePath(filename).suffix.lower() == f".{format}":
+            return format
+    raise UserError(
+        f"{filename}: cannot write this kind of file. End its name with .xlsx, .csv or .jsonl.",
+        f"{filename}：无法导出这种文件。文件名请以 .xlsx、.csv 或 .jsonl 结尾。",
+    )
+
+
+def write_table(out: IO[bytes], format: Format, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
+    """Returns the number of rows written."""
+    if format == "xlsx":
+        return write_workbook(out, [Sheet("Guandian", header, rows)])
+    if format == "csv":
+        return _write_csv(out, header, rows)
+    return write_json_lines(out, (dict(zip(header, row, strict=True)) for row in rows))
+
+
+def write_json_lines(out: IO[bytes], records: Iterable[Mapping[str, Any]]) -> int:
+    written = 0
+    for record in records:
+        out.write(_json(_masked(dict(record))) + b"\n")
+        written += 1
+    return written
+
+
+def write_workbook(out: IO[bytes], sheets: Iterable[Sheet]) -> int:
+    """A table with more rows than Excel allows goes on in further sheets."""
+    import xlsxwriter  # slow to load, and the command line imports this module
+
+    options = {"constant_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
+    written = 0
+    with xlsxwriter.Workbook(out, options) as book:
+        bold = book.add_format({"bold": True, "bottom": 1})
+        for name, header, table in sheets:
+            rows = (_cells(header, row) for row in table)
+            first = list(islice(rows, 100))
+            while True:
+                page = book.add_worksheet(_free_name(name, book.sheetnames))
+                for column, title in enumerate(header):
+                    page.set_column(column, column, _width([title, *(row[column] for row in first)]))
+                    page.write_string(0, column, title, bold)
+                filled = _fill(page, islice(chain(first, rows), EXCEL_ROWS))
+                page.freeze_panes(1, 0)
+                page.autofilter(0, 0, filled, len(header) - 1)
+                written += filled
+                if not (first := list(islice(rows, 100))):
+                    break
+    return written
+
+
+def _fill(page: Any, rows: Iterable[list[Any]]) -> int:
+    line = 0
+    for line, row in enumerate(rows, start=1):
+        for column, cell in enumerate(row):
+            if isinstance(cell, str):
+                page.write_string(line, column, _not_rich_text(cell[:EXCEL_CELL_LENGTH]))
+            elif cell is not None:
+                page.write(line, column, cell)
+    return line
+
+
+def _not_rich_text(text: str) -> str:
+    """XlsxWriter copies a string of the form <r>...</r> into the file as XML, unescaped."""
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
+
+
+def _free_name(wanted: str, taken: Iterable[str]) -> str:
+    stem = re.sub(r"[\[\]:*?/\\'\x00-\x1f]", " ", wanted).strip() or "Sheet"
+    used = {name.lower() for name in taken}
+    endings = chain([""], (f" ({number})" for number in count(2)))
+    names = (stem[: EXCEL_NAME_LENGTH - len(ending)] + ending for ending in endings)
+    return next(name for name in names if name.lower() not in used)
+
+
+def _width(cells: list[Any]) -> int:
+    # A Chinese character is two columns wide, and two bytes in GB18030.
+    widths = (19 if isinstance(cell, date) else len(str(cell).encode("gb18030", "replace")) for cell in cells)
+    return min(max(widths) + 3, 70)
+
+
+def _write_csv(out: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
+    # Without a BOM, Chinese Excel reads the file as GBK.
+    stream = io.TextIOWrapper(out, encoding="utf-8-sig", newline="")  # type: ignore[type-var]
+    written = 0
+    try:
+        writer = csv.writer(stream)
+        writer.writerow(map(_guarded, header))
+        for row in rows:
+            writer.writerow(map(_guarded, _cells(header, row)))
+            written += 1
+    finally:
+        stream.detach()  # `out` is the caller's to close
+    return written
+
+
+def _guarded(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _cells(header: Sequence[str], row: Sequence[Any]) -> list[Any]:
+    cells = (_masked(cell, title) for title, cell in zip(header, row, strict=True))
+    return [_json(cell).decode() if isinstance(cell, list | dict) else cell for cell in cells]
+
+
+def _masked(value: Any, header: str = "") -> Any:
+    if isinstance(value, str):
+        return value if value.isdigit() and _PRODUCT_HEADER.search(header) else mask(value)
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {key: _masked(inner, str(key)) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_masked(inner, header) for inner in value]
+    return value
+
+
+def _json(value: Any) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
