@@ -82,6 +82,12 @@ class Document:
         return self.effective or self.issued
 
     @property
+    def keys(self) -> frozenset[str]:
+        """The `title_key` of each title it is cited by: 关于印发《某办法》的通知 is also 某办法."""
+        carried = re.search(r"(?:印发|发布|公布)[《〈]?(.+?)[》〉]?的通知$", self.title)
+        return frozenset(title_key(title) for title in (self.title, *(carried.groups() if carried else ())))
+
+    @property
     def loose(self) -> bool:
         """Clauses with no title, of which the issuer and the other articles are unknown."""
         return not self.title

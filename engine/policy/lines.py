@@ -22,7 +22,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b-\u200f\u2060\ufeff\ufffe\ufff
 _ENDED = re.compile(r"[。；;：:！？!?][”’」）)]*$")
 # What follows an article's number when the article is cited, not begun.
 _CITED = re.compile(rf"第{NUMBER}[款项]|[、，,。；至和的及或）]|规定的|规定，|所[列称规]|中的")
-_INNER_ARTICLE = re.compile(rf"(?:(?<=[。\s])(?=第{NUMBER}(?:条|章)\s)|(?<=。)(?=第{NUMBER}条))")
+_INNER_ARTICLE = re.compile(rf"(?<=[^第])(?=第{NUMBER}[条章节]\s)|(?<=。)(?=第{NUMBER}条)")
 
 
 class Line(NamedTuple):
@@ -129,7 +129,8 @@ def _separate_articles(lines: Iterator[Line]) -> Iterator[Line]:
         for piece in pieces:
             heading = article_heading(piece)
             follows = heading is not None and ordinal(heading[1]) == last + 1
-            if follows or (DIVISION.match(piece) and current.rstrip().endswith("。")):
+            after_end = current.rstrip().endswith("。") or DIVISION.match(current)
+            if (follows and (after_end or current[-1].isspace())) or (after_end and DIVISION.match(piece)):
                 yield Line(number, current.strip())
                 current, last = piece, last + follows
             else:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from engine.policy.documents import Clause
 from engine.policy.lines import DIVISION, HAN_NUMBER, MARKER, Line, article_heading, in_words, ordinal
 
-_RULE = re.compile("禁止|严禁|不得|不准|应当|必须|可以|罚款|一律|鼓励")
+RULE = re.compile("禁止|严禁|不得|不准|应当|必须|可以|罚款|一律|鼓励")
 _LEADS = re.compile(r"[：:]$|(?:下列|如下)[^。]*。?$")
 _GREETING = re.compile(r"如下[：:。]$")
 _ANNEX = re.compile(r"附\s*[件录表]?\s*[\d一二三四五六七八九十]*\s*(?:[：:].*)?$")
 _CONTENTS = re.compile(r"(?:\.{4,}|…{2,}|·{4,}|\t)\s*[（(]?\d+[）)]?$")
-_NOTE = re.compile(r"[（(]?\s*(?:根据)?\d{4}\s*年.*(?:通过|公布|发布|批准|修正|修订|施行)\s*[）)]?$|[（(].*[）)]$")
+_NOTE = re.compile(
+    r"[（(]?\s*(?:根据)?\d{4}\s*年.*(?:通过|公布|发布|批准|修正|修订|施行)\s*[）)]?$|[（(].*[）)]$"
+)
 _ADDRESSEE = re.compile(r"(?!.*(?:下列|如下|以下|的，))[^。]*[：:]$")
 _IMPRINT = re.compile(r"(?:抄送|抄报|主送|主题词|联系人|联系电话|联系方式|电话|邮箱|电子邮箱)\s*[：:]")
 _INNER_ITEM = re.compile(rf"(?<=[：:；;。])\s*(?=[（(]{HAN_NUMBER}[）)])")
@@ -79,9 +81,9 @@ class _Outline:
             return False
         if _IMPRINT.match(text) or _NOTE.match(text):
             return True
-        if not self.clauses and _ADDRESSEE.match(text) and not _RULE.search(text):
+        if not self.clauses and _ADDRESSEE.match(text) and not RULE.search(text):
             return True
-        return not re.search("[。；;，,：:！？]", text) and not (self.clauses and _RULE.search(text))
+        return not re.search("[。；;，,：:！？]", text) and not (self.clauses and RULE.search(text))
 
     def _numbered(self, line: int, marker: re.Match[str], text: str) -> None:
         style = marker.lastindex or 0
@@ -100,7 +102,7 @@ class _Outline:
         self.levels.append(_Level(style, number, label[style - 1].strip(), text, lead_in))
         if not lead_in and not self.article:
             self.paragraph, self.opening = 1, text
-            if len(text) <= 40 and not re.search("[。；;：:]", text) and not _RULE.search(text):
+            if len(text) <= 40 and not re.search("[。；;：:]", text) and not RULE.search(text):
                 if len(self.levels) == 1:
                     self.chapter = self.levels[0].label + text
                 if not self.loose:
@@ -124,7 +126,9 @@ class _Outline:
         article = self.article or "".join(level.label for level in self.levels if not level.lead_in)
         place = "" if self.article else "".join(level.label for level in self.levels)
         paragraph = max(self.paragraph, 1)
-        self.clauses.append(Clause(line, text, self.chapter, article, paragraph, item, subitem, lead_in, place))
+        self.clauses.append(
+            Clause(line, text, self.chapter, article, paragraph, item, subitem, lead_in, place)
+        )
 
 
 def split_items(text: str) -> list[str]:

@@ -1,0 +1,134 @@
+"""Makes a Document of a text, guessing whatever its source does not state."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from engine.policy.dates import dates_in, effective_date, expiry_date
+from engine.policy.documents import KINDS, ORDINARY, Document, Status, Territory, title_key
+from engine.policy.heading import DOCUMENT_NUMBER, plain_number, read_heading
+from engine.policy.lines import paragraphs
+from engine.policy.outline import split_clauses
+from engine.policy.places import parse_territory, territory_at_start, territory_by_short_name
+from engine.policy.validity import find_repeals
+
+_STATUSES: dict[str, Status] = {
+    "已修改": "amended",
+    "已被修改": "amended",
+    "amended": "amended",
+    "已废止": "repealed",
+    "废止": "repealed",
+    "失效": "repealed",
+    "已失效": "repealed",
+    "repealed": "repealed",
+}
+_NATIONAL_KINDS = ("宪法", "法律", "行政法规", "监察法规", "司法解释", "部门规章")
+_CENTRAL = re.compile("中华人民共和国|全国|国务院|国家|最高|中共中央|中央|中国(?![（(])")
+_RULES_TITLE = re.compile(r"(?:条例|规定|办法|细则|规则|规程)(?:试行|暂行)?$")
+
+
+def parse_document(text: str) -> Document:
+    """Text with no title is read as loose clauses, one a line."""
+    return from_record({"text": text})
+
+
+def from_record(record: Mapping[str, Any]) -> Document:
+    """A text with what its source knows of it: a line of JSON Lines, or a web page's table of facts.
+
+    Fields: text, title, issuer, doc_number, kind, level, territory, date, effective, repealed, status.
+    """
+
+    def stated(field: str) -> str:
+        return str(record.get(field) or "").strip()
+
+    text = str(record["text"])
+    lines = paragraphs(text)
+    heading = read_heading(lines)
+    title = stated("title") or heading.title
+    clauses = split_clauses(lines[heading.body :], loose=not title)
+    if not title:
+        return Document("", clauses=clauses, text=text)
+
+    issuer = stated("issuer") or heading.issuer
+    number = plain_number(stated("doc_number")) or heading.number
+    national = stated("kind") in _NATIONAL_KINDS or stated("level") in ("national", "ministry")
+    territory = parse_territory(stated("territory"))
+    if not stated("territory") and not national:
+        territory = _territory(title, issuer, heading.notes, text)
+    articles = any(clause.article.startswith("第") for clause in clauses)
+    kind = stated("kind") if stated("kind") in KINDS else _kind(title, issuer, number, territory, articles)
+    issued = _day(stated("date")) or heading.issued
+    prose = "\n".join(line.text for line in lines)
+    effective = _day(stated("effective")) or effective_date(prose, issued)
+    return Document(
+        title=title,
+        issuer=issuer,
+        number=number,
+        kind=kind,
+        territory=territory,
+        issued=issued,
+        effective=effective,
+        repealed=_day(stated("repealed")) or expiry_date(prose, effective),
+        status=_STATUSES.get(stated("status"), "valid"),
+        repeals=find_repeals(clauses),
+        clauses=clauses,
+        text=text,
+    )
+
+
+def draft_date(draft: Document) -> date:
+    """The day for which a draft is checked: the one on which it takes effect, or else today."""
+    today = date.today()
+    # A revision still carries the dates of the text that it revises.
+    revision = re.search("修[订正改].{0,4}(?:草案|稿)", draft.title)
+    return max(draft.start or today, today) if revision else draft.start or today
+
+
+def _day(text: str) -> date | None:
+    if re.fullmatch(r"(?:19|20)\d\d", text):
+        return date(int(text), 1, 1)
+    return next(iter(dates_in(re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", text))), None)
+
+
+def _territory(title: str, issuer: str, notes: str, text: str) -> Territory:
+    if _CENTRAL.match(issuer or title):
+        return ()
+    found = max(territory_at_start(issuer), territory_at_start(title), key=len)
+    if not found and re.search("[本我][省市州]|经济特区|自由贸易|[省市]人民政府", text):
+        found = territory_by_short_name(title)
+    # A county or a small city is placed by the province's congress that approved its regulation.
+    approvers = [territory_at_start(name) for name in re.findall(r"日经?(\w+?)第\w+?届[^\d]*?批准", notes)]
+    if found and approvers and approvers[-1] and not parse_territory(found[0])[0].endswith(("省", "自治区")):
+        return tuple(dict.fromkeys((*approvers[-1], *found)))
+    return found
+
+
+def _kind(title: str, issuer: str, number: str, territory: Territory, articles: bool) -> str:
+    key = title_key(title).removesuffix("草案").removesuffix("征求意见稿")
+    if re.fullmatch(r"宪法(?:修正案)?[\d年]*", key):
+        return "宪法"
+    if territory:
+        return _local_kind(key, issuer, number, territory, articles)
+    if issuer.startswith("全国人民代表大会") or re.search("(?<![办做方])法(?:典|修正案.*)?$", key):
+        return "法律"
+    if issuer.startswith("最高人民"):
+        return "司法解释"
+    if not _RULES_TITLE.search(key):
+        return ORDINARY
+    if issuer.startswith("国家监察委员会"):
+        return "监察法规"
+    if re.match("国务院(?:$|、)", issuer) or number.startswith("国务院令") or (not issuer and "条例" in key):
+        return "行政法规"
+    return "部门规章" if articles and not DOCUMENT_NUMBER.fullmatch(number) else ORDINARY
+
+
+def _local_kind(key: str, issuer: str, number: str, territory: Territory, articles: bool) -> str:
+    congress = re.search("人民代表大会|人大", issuer or key)
+    if congress or key.endswith("条例") or (not issuer and re.search("实施.+法办法$", key)):
+        return "地方性法规"
+    # Only the government of a province or a prefecture makes 规章, and it does so by an order (令).
+    county = len(territory) > 2 or bool(re.search("[县旗镇乡]$|(?<!自治)区$", territory[-1]))
+    government = not issuer or issuer.endswith("政府")
+    ordered = "令" in number or (articles and not number and _RULES_TITLE.search(key))
+    return "地方政府规章" if government and ordered and not county else ORDINARY
