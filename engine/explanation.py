@@ -1,0 +1,102 @@
+"""Why a model gave its verdict: where it looked, and what each word did."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.classifier import Classifier, Floats, Predictions
+from engine.text import Token, is_chinese, passages, words
+
+# A word is weighed within a passage of this many characters, so the work grows with the text's length
+# and not with its square.
+_CONTEXT = 128
+
+
+class Span(NamedTuple):
+    """A word. Attention sums to 1 over a text. A contribution above 0 pushes to positive or support."""
+
+    start: int
+    end: int
+    attention: float
+    contribution: float
+
+
+@dataclass(frozen=True)
+class AttentionMap:
+    """One head or channel over one passage. weights: (1, tokens) when pooling, else (tokens, tokens)."""
+
+    name: str
+    offsets: tuple[tuple[int, int], ...]
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class Explanation:
+    label: str
+    confidence: float
+    score: float
+    probabilities: dict[str, float]
+    spans: tuple[Span, ...]
+    maps: tuple[AttentionMap, ...]
+
+
+def explain(model: Classifier, text: str, target: str | None = None) -> Explanation:
+    verdict = model.predict([text], _repeat(target, 1))
+    tokens = words(text)
+    maps = attention_maps(model, text, target)
+    attention = _attention_by_word(maps, tokens, len(text))
+    readable = is_chinese([text])[0]
+    contributions = _contributions(model, text, target, tokens) if readable else np.zeros(len(tokens))
+    return Explanation(
+        label=verdict.labels[0],
+        confidence=float(verdict.confidence[0]),
+        score=float(verdict.score[0]),
+        probabilities=dict(zip(verdict.classes, verdict.probabilities[0].tolist(), strict=True)),
+        spans=tuple(
+            Span(token.start, token.end, float(looked), float(pushed))
+            for token, looked, pushed in zip(tokens, attention, contributions, strict=True)
+        ),
+        maps=maps,
+    )
+
+
+def attention_maps(model: Classifier, text: str, target: str | None) -> tuple[AttentionMap, ...]:
+    network, maps = model.network, []
+    for start, end in passages(text, network.window):
+        inputs = network.encode([text[start:end]], _repeat(target, 1))
+        _, _, output = next(network.run(inputs, explain=True))
+        for name, channel, weights in output.attention:
+            tokens = network.vocabularies[channel].tokens(text[start:end])
+            if tokens:
+                kept = np.atleast_2d(weights[0].double().cpu().numpy())[: len(tokens), : len(tokens)]
+                offsets = tuple((start + token.start, start + token.end) for token in tokens)
+                maps.append(AttentionMap(name, offsets, kept / kept.sum(axis=1, keepdims=True).clip(1e-30)))
+    return tuple(maps)
+
+
+def _repeat(target: str | None, times: int) -> list[str] | None:
+    return None if target is None else [target] * times
+
+
+def _attention_by_word(maps: Sequence[AttentionMap], tokens: Sequence[Token], length: int) -> Floats:
+    by_character = np.zeros(length)
+    for each in maps:
+        covered = each.offsets[-1][1] - each.offsets[0][0]
+        for (start, end), weight in zip(each.offsets, each.weights.mean(axis=0), strict=True):
+            by_character[start:end] += covered * weight / (end - start)
+    by_word = np.array([by_character[token.start : token.end].sum() for token in tokens])
+    return by_word / (by_word.sum() or 1)
+
+
+def _contributions(model: Classifier, text: str, target: str | None, tokens: Sequence[Token]) -> Floats:
+    """How far the log-odds fall when each word is deleted."""
+    pieces = passages(text, _CONTEXT)
+    owners = np.searchsorted([end for _, end in pieces], [token.start for token in tokens], side="right")
+    variants = [text[start:end] for start, end in pieces] + [
+        text[pieces[owner][0] : token.start] + text[token.end : pieces[owner][1]]
+        for token, owner in zip(tokens, owners, strict=True)
+    ]
+    verdicts: Predictions = model.read(variants, _repeat(target, len(variants)), explain=True)
+    return verdicts.log_odds[owners] - verdicts.log_odds[len(pieces) :]

@@ -1,0 +1,26 @@
+"""The architectures by name. Each is imported when first used, so that listing them loads no torch."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from engine.errors import NotFoundError
+
+if TYPE_CHECKING:
+    from engine.networks.base import Network
+
+ARCHITECTURES = {
+    "default": "cascade.Cascade",
+    "reader": "reader.Reader",
+    "tagger": "tagger.Tagger",
+}
+
+
+def network_class(architecture: str) -> type["Network"]:
+    if architecture not in ARCHITECTURES:
+        names = ", ".join(ARCHITECTURES)
+        raise NotFoundError(
+            f"There is no architecture named {architecture}. Choose one of: {names}.",
+            f"没有名为 {architecture} 的网络结构。可选：{names}。",
+        )
+    module, name = ARCHITECTURES[architecture].split(".")
+    return getattr(import_module(f"{__name__}.{module}"), name)
