@@ -1,0 +1,104 @@
+"""The one way to say which items are meant. Lists, charts, exports and bulk labels all use it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+
+from sqlalchemy import ColumnElement, Text, bindparam, exists, or_
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+from db.tables.items import items, opinions
+
+
+@dataclass(frozen=True)
+class Filter:
+    """All fields must hold at once; within a tuple, any value will do. An empty field asks nothing."""
+
+    datasets: tuple[int, ...]
+    labels: tuple[str, ...] = ()
+    ratings: tuple[int, ...] = ()
+    products: tuple[str, ...] = ()
+    skus: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None  # that day included
+    search: str = ""  # words apart by spaces, each of them in the text, follow-up or target
+    aspect: str | None = None  # aspect, polarity and issue must hold of one and the same opinion
+    polarity: str | None = None
+    issue: str | None = None
+    corrected: bool | None = None  # whether a person gave the label
+    sources: tuple[str, ...] = ()  # model, person, majority, tied, adjudicated
+    predicted: tuple[str, ...] = ()
+    follow_up_labels: tuple[str, ...] = ()
+    placeholder: bool | None = None
+    targets: tuple[str, ...] = ()
+    ids: tuple[int, ...] | None = None  # an empty tuple matches nothing
+
+
+def conditions(chosen: Filter) -> list[ColumnElement[bool]]:
+    """Conditions on `items`. Whether the user may see these datasets is for the caller to check."""
+    found: list[ColumnElement[bool]] = [items.c.dataset_id.in_(chosen.datasets)]
+    for column, values in (
+        (items.c.label, chosen.labels),
+        (items.c.rating, chosen.ratings),
+        (items.c.product, chosen.products),
+        (items.c.sku, chosen.skus),
+        (items.c.label_source, chosen.sources),
+        (items.c.predicted, chosen.predicted),
+        (items.c.follow_up_label, chosen.follow_up_labels),
+        (items.c.target, chosen.targets),
+    ):
+        if values:
+            found.append(column.in_(values))
+    if chosen.ids is not None:
+        # Written into the statement, since a database takes only some 30,000 parameters.
+        ids = bindparam(None, [int(item_id) for item_id in chosen.ids], expanding=True, literal_execute=True)
+        found.append(items.c.id.in_(ids))
+    if chosen.since:
+        found.append(items.c.time >= datetime.combine(chosen.since, time.min))
+    if chosen.until:
+        found.append(items.c.time <= datetime.combine(chosen.until, time.max))
+    if chosen.corrected is not None:
+        by_model = items.c.label_source == "model"
+        found.append(~by_model if chosen.corrected else by_model)
+    if chosen.placeholder is not None:
+        found.append(items.c.placeholder == chosen.placeholder)
+    found.extend(mentions(word) for word in chosen.search.split())
+    if chosen.aspect or chosen.polarity or chosen.issue:
+        found.append(_has_opinion(chosen))
+    return found
+
+
+def mentions(word: str) -> ColumnElement[bool]:
+    """A scan with LIKE: full-text indexes miss Chinese words of one or two characters."""
+    columns = (items.c.text, items.c.follow_up, items.c.target)
+    lower = "".join(letter.lower() if letter.isascii() else letter for letter in word)
+    if lower.islower():
+        return or_(*(_Folded(column).contains(lower, autoescape=True) for column in columns))
+    return or_(*(column.contains(lower, autoescape=True) for column in columns))
+
+
+def _has_opinion(chosen: Filter) -> ColumnElement[bool]:
+    opinion = opinions.alias()  # the outer query may be reading opinions too
+    wanted = {"aspect": chosen.aspect, "polarity": chosen.polarity, "issue": chosen.issue}
+    return exists().where(
+        opinion.c.item_id == items.c.id,
+        *(opinion.c[name] == value for name, value in wanted.items() if value),
+    )
+
+
+class _Folded(FunctionElement[str]):
+    """A text whose ASCII letters LIKE matches in either case, as SQLite does by itself."""
+
+    type = Text()
+    inherit_cache = True
+
+
+@compiles(_Folded, "postgresql")
+def _lower_ascii(element: _Folded, compiler: SQLCompiler, **options: object) -> str:
+    return f'lower({compiler.process(element.clauses, **options)} COLLATE "C")'
+
+
+@compiles(_Folded)
+def _as_it_is(element: _Folded, compiler: SQLCompiler, **options: object) -> str:
+    return compiler.process(element.clauses, **options)

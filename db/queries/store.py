@@ -1,0 +1,17 @@
+"""Facts about the store as a whole."""
+
+from sqlalchemy import Connection, select, update
+
+from db.tables.base import store
+
+
+def revision(connection: Connection) -> int:
+    return connection.execute(select(store.c.revision)).scalar_one()
+
+
+def advance_revision(connection: Connection) -> None:
+    connection.execute(update(store).values(revision=store.c.revision + 1))
+
+
+def secret(connection: Connection) -> bytes:
+    return bytes.fromhex(connection.execute(select(store.c.secret)).scalar_one())

@@ -1,0 +1,41 @@
+"""Where state is kept, from the environment."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    """Each field is read from GUANDIAN_<NAME>, unless it names a variable of its own."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="GUANDIAN_", env_ignore_empty=True, validate_by_name=True, frozen=True
+    )
+
+    home: Path = Field(default_factory=lambda: user_data_path("guandian", appauthor=False))
+    database_url: str | None = Field(None, validation_alias="DATABASE_URL", repr=False)
+    dyno: str | None = Field(None, validation_alias="DYNO")  # Heroku sets it
+    job_timeout: float = Field(20.0, gt=0)  # seconds with no heartbeat, after which a step is run again
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().absolute()
+
+    @property
+    def default_store(self) -> Path:
+        return self.home / "guandian.db"
+
+    @property
+    def store_exists(self) -> bool:
+        return self.database_url is not None or self.default_store.exists()
+
+    def environment(self) -> dict[str, str]:
+        """The variables that give a child process these settings."""
+        return {
+            "GUANDIAN_HOME": str(self.home),
+            "DATABASE_URL": self.database_url or "",
+            "GUANDIAN_JOB_TIMEOUT": str(self.job_timeout),
+        }

@@ -1,0 +1,90 @@
+"""Says in a user's terms why the store cannot be used."""
+
+import errno
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import URL
+from sqlalchemy.exc import DataError, DBAPIError, InterfaceError, OperationalError, TimeoutError
+
+from engine.errors import UserError
+
+POSTGRES_DISK_FULL = "53100"
+# SQLSTATE classes: connection, authorisation, no such database, out of resources, shutting down.
+POSTGRES_UNAVAILABLE = ("08", "28", "3D", "53", "57")
+# SQLite reports some failures to grow a file, such as those past a quota, as I/O errors.
+SQLITE_NO_ROOM = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR}
+SQLITE_DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+SQLITE_NO_ACCESS = {sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM}
+
+
+class StoreError(UserError):
+    """The store is full, out of reach or damaged. The request itself may be fine."""
+
+
+@contextmanager
+def explained(url: URL) -> Iterator[None]:
+    try:
+        yield
+    except (DataError, OverflowError, UnicodeEncodeError) as error:
+        raise UserError(
+            "A value is too large, or holds a character that cannot be stored. Nothing was changed.",
+            "有数值过大，或含有无法保存的字符。数据未作改动。",
+        ) from error
+    except TimeoutError as error:
+        raise _busy() from error
+    except (DBAPIError, sqlite3.Error, OSError) as error:
+        problem = _sqlite(error, url) if url.get_backend_name() == "sqlite" else _postgres(error, url)
+        if problem is None:
+            raise
+        raise problem from error
+
+
+def _sqlite(error: Exception, url: URL) -> StoreError | None:
+    code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF  # less its extended part
+    if code in SQLITE_NO_ROOM or getattr(error, "errno", None) in (errno.ENOSPC, errno.EFBIG):
+        return _full(str(url.database))
+    if code in SQLITE_DAMAGED:
+        return StoreError(
+            f"{url.database} is damaged, or is not a Guandian store. "
+            "Move it aside, then run `guandian restore` on a backup.",
+            f"{url.database} 已损坏，或不是观点的数据文件。请先把它移走，再用 guandian restore 从备份恢复。",
+        )
+    if code in SQLITE_NO_ACCESS:
+        return StoreError(
+            f"{url.database} cannot be opened for writing. Set GUANDIAN_HOME to a folder of your own.",
+            f"无法写入 {url.database}。请把 GUANDIAN_HOME 设为您有写入权限的文件夹。",
+        )
+    return _busy() if code == sqlite3.SQLITE_BUSY else None
+
+
+def _postgres(error: Exception, url: URL) -> StoreError | None:
+    if not isinstance(error, OperationalError | InterfaceError):
+        return None
+    place = f"{url.host or 'localhost'}:{url.port or 5432}/{url.database or ''}"  # never the password
+    state = getattr(error.orig, "sqlstate", None)
+    if state == POSTGRES_DISK_FULL:
+        return _full(place)
+    if state is None or state.startswith(POSTGRES_UNAVAILABLE):
+        return StoreError(
+            f"The database at {place} cannot be reached. Check that it is running, and that the address, "
+            "user and password in DATABASE_URL are right.",
+            f"无法连接数据库 {place}。请确认它正在运行，且 DATABASE_URL 中的地址、用户名和密码正确。",
+        )
+    return _busy() if state.startswith("40") else None  # it chose this transaction to end a deadlock
+
+
+def _full(place: str) -> StoreError:
+    return StoreError(
+        f"The disk that holds {place} is full or cannot be written. "
+        "What was saved before is safe. Free some space and try again.",
+        f"{place} 所在的磁盘已满或无法写入。此前保存的数据不受影响，请腾出空间后重试。",
+    )
+
+
+def _busy() -> StoreError:
+    return StoreError(
+        "The database is busy with other work. Nothing was changed; try again in a moment.",
+        "数据库正忙，本次操作未生效，请稍后重试。",
+    )

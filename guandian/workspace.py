@@ -1,0 +1,129 @@
+"""What every service works in: the settings, the store, and what is kept in memory."""
+
+import sqlite3
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, Self, TypeVar
+
+from sqlalchemy import URL, Connection, make_url
+from sqlalchemy.exc import ArgumentError
+
+from db import migrations
+from db.connection import Database
+from db.queries import store
+from engine.errors import UserError
+from guandian.settings import Settings
+from guandian.store_errors import StoreError, explained
+
+T = TypeVar("T")
+
+
+class Workspace:
+    """One for a process; threads share it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.database = Database(_store_url(settings))
+        self._cache: dict[Hashable, tuple[Hashable, Any]] = {}
+        self._building: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
+
+    @classmethod
+    def open(cls, settings: Settings | None = None) -> Self:
+        """Makes the store if there is none, and brings an older one up to date."""
+        workspace = cls(settings or Settings())
+        try:
+            workspace._prepare()
+        except BaseException:
+            workspace.close()
+            raise
+        return workspace
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with explained(self.database.url), self.database.read() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self, quiet: bool = False) -> Iterator[Connection]:
+        """A transaction. Keep it short: on SQLite all other writers wait.
+
+        A quiet one is for bookkeeping that no cache depends on, and leaves the revision alone.
+        """
+        with explained(self.database.url), self.database.write() as connection:
+            yield connection
+            if not quiet:
+                store.advance_revision(connection)  # last, so that its row is locked only for the commit
+
+    def revision(self) -> int:
+        """Grows whenever any process changes the data."""
+        with self.read() as connection:
+            return store.revision(connection)
+
+    def cached(self, key: Hashable, stamp: Hashable, build: Callable[[], T]) -> T:
+        """Keeps one value for each key, and builds it again when the stamp changes."""
+        with self._building[key]:
+            if key not in self._cache or self._cache[key][0] != stamp:
+                self._cache[key] = (stamp, build())
+            return self._cache[key][1]
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _prepare(self) -> None:
+        if self.database.file:
+            self.database.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self.read() as connection:
+            found = migrations.current(connection)
+        known = migrations.revisions()
+        if found == known[-1]:
+            return
+        if found is not None and found not in known:
+            raise StoreError(
+                "This store was written by a newer release of Guandian, and has been left untouched. "
+                "Upgrade Guandian to open it.",
+                "这份数据由更新版本的观点写入，未作任何改动。请升级观点后再打开。",
+            )
+        with explained(self.database.url):
+            self.database.use_write_ahead_log()
+        with self.write(quiet=True) as connection:
+            # Asked again under the lock, since another process may have been first.
+            if found is not None and migrations.current(connection) == found:
+                self._copy_aside(found)
+            migrations.upgrade(connection)
+
+    def _copy_aside(self, revision: str) -> None:
+        if file := self.database.file:
+            copy = file.with_name(f"{file.stem}.before-upgrade-from-{revision}{file.suffix}")
+            with closing(sqlite3.connect(file)) as source, closing(sqlite3.connect(copy)) as target:
+                source.backup(target)
+
+
+def _store_url(settings: Settings) -> URL:
+    unusable = UserError(
+        "DATABASE_URL is not understood. Write postgresql://user:password@host/name, or leave it unset.",
+        "无法识别 DATABASE_URL。请写成 postgresql://用户:密码@主机/库名，或不设置它。",
+    )
+    try:
+        url = make_url(settings.database_url or URL.create("sqlite", database=str(settings.default_store)))
+    except (ArgumentError, ValueError):
+        raise unusable from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
+        raise unusable
+    if settings.dyno:
+        raise UserError(
+            "Heroku wipes its disk every day, and a SQLite store would go with it. "
+            "Run `heroku addons:create heroku-postgresql`, which sets DATABASE_URL.",
+            "Heroku 每天都会清空磁盘，SQLite 数据会随之丢失。"
+            "请运行 heroku addons:create heroku-postgresql，它会设置 DATABASE_URL。",
+        )
+    return url
