@@ -1,0 +1,45 @@
+"""The frame around every page."""
+
+import streamlit as st
+
+from dashboard import navigation, theme
+from dashboard.strings import LANGUAGE_COOKIE, LANGUAGE_KEY, LANGUAGES, browser_language, language, t
+
+_YEAR = 365 * 24 * 3600
+
+
+def _language_switch() -> None:
+    st.session_state.setdefault(LANGUAGE_KEY, language())
+    st.segmented_control(
+        t("nav.language"),
+        LANGUAGES,
+        format_func=LANGUAGES.__getitem__,
+        key=LANGUAGE_KEY,
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+    )
+
+
+def _declare_language() -> None:
+    """`lang` picks the Simplified forms of shared characters and the style sheet's Chinese wording."""
+    chosen = language()
+    kept_for = 0 if chosen == browser_language() else _YEAR
+    st.html(
+        f"<script>document.documentElement.lang = '{'zh-CN' if chosen == 'zh' else 'en'}';"
+        f"document.cookie = '{LANGUAGE_COOKIE}={chosen}; path=/; max-age={kept_for}';</script>",
+        unsafe_allow_javascript=True,
+    )
+
+
+def main() -> None:
+    st.set_page_config(page_icon=theme.STATIC / "icon.svg", layout="wide", initial_sidebar_state=232)
+    st.html(theme.style_sheet())
+    st.logo(theme.STATIC / "logo.svg", size="large", icon_image=theme.STATIC / "icon.svg")
+    with st.sidebar:
+        _language_switch()
+    with st.container(key="gd-script"):
+        _declare_language()
+    page = navigation.current()
+    st.set_page_config(page_title=f"{page.title} · {t('nav.product')}")
+    page.run()

@@ -1,0 +1,51 @@
+"""Marks stretches of a text, given as offsets into it."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from markupsafe import Markup
+
+if TYPE_CHECKING:
+    from engine.explanation import Span
+
+# Marking every word a little would hide the few that matter.
+_FAINTEST = 0.2
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    tone: str
+    strength: float = 1.0
+    title: str = ""
+
+
+def marked(text: str, marks: Iterable[Mark]) -> Markup:
+    """The text, escaped, with its marks. Where marks overlap, the one that starts first keeps the overlap."""
+    tag = Markup('<mark class="gd-mark gd-{}" style="--strength:{:.2f}" title="{}">{}</mark>')
+    pieces: list[str] = []
+    done = 0
+    for mark in sorted(marks):
+        start = max(mark.start, done)
+        if start < mark.end:
+            pieces += (
+                text[done:start],
+                tag.format(mark.tone, mark.strength, mark.title, text[start : mark.end]),
+            )
+            done = mark.end
+    return Markup().join([*pieces, text[done:]])
+
+
+def explained(
+    text: str, spans: Sequence["Span"], by: Literal["contribution", "attention"] = "contribution"
+) -> Markup:
+    """Shades each word by its weight against the heaviest. Contributions take the colour of their side."""
+    weights = [getattr(span, by) for span in spans]
+    heaviest = max(map(abs, weights), default=0.0)
+    marks = []
+    for span, weight in zip(spans, weights, strict=True):
+        if abs(weight) > _FAINTEST * heaviest:
+            tone = "warning" if by == "attention" else "positive" if weight > 0 else "negative"
+            title = f"{weight:.0%}" if by == "attention" else f"{weight:+.2f}"
+            marks.append(Mark(span.start, span.end, tone, abs(weight) / heaviest, title))
+    return marked(text, marks)

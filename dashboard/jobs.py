@@ -1,0 +1,35 @@
+"""A background job's progress."""
+
+import streamlit as st
+
+from dashboard import errors, session, ui
+from dashboard.strings import say, t
+from guandian.services import jobs
+
+
+@errors.callback
+def _cancel(job_id: int) -> None:
+    jobs.cancel_job(*session.acting(), job_id)
+
+
+@st.fragment(run_every=0.7)
+def _live(job_id: int) -> None:
+    job = jobs.get_job(*session.acting(), job_id)
+    if job.finished:
+        st.rerun()
+    doing = say(job.message) if job.message else t(f"common.job.{job.state}")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.progress(job.fraction, ui.md(f"{doing} · {job.fraction:.0%}"))
+        st.button(t("common.cancel"), key=f"cancel-job-{job_id}", on_click=_cancel, args=(job_id,))
+
+
+def job_progress(job_id: int) -> jobs.Job:
+    """A bar that follows the job and draws the page again when it ends; or why the job did not finish."""
+    job = jobs.get_job(*session.acting(), job_id)
+    if not job.finished:
+        _live(job_id)
+    elif job.state == "failed":
+        ui.notice(say(job.message) if job.message else t("common.failed"), "error")
+    elif job.state == "cancelled":
+        ui.notice(t("common.job.cancelled"), "warning")
+    return job

@@ -1,0 +1,90 @@
+"""The pieces that pages are laid out with. Each takes plain text and shows it as text."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import streamlit as st
+from markupsafe import Markup, escape
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard import navigation
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit looks for these after Markdown's escapes are gone: emoji codes, links, addresses, arrows.
+_AFTER_ESCAPES = re.compile(r":(?=[\w+/-]+:|//)|www(?=\.)|(?<=\w)@|[-<](?=[->])|[<>~](?==)", re.A | re.I)
+_WORD_JOINER = "\u2060"
+
+_NOTICES = {
+    "info": (st.info, ":material/info:"),
+    "success": (st.success, ":material/check_circle:"),
+    "warning": (st.warning, ":material/warning:"),
+    "error": (st.error, ":material/error:"),
+}
+
+
+class Stat(NamedTuple):
+    label: str
+    value: str
+    note: str = ""
+    tone: str | None = None
+
+
+def md(text: str) -> str:
+    """Markdown that shows `text` as it is. Streamlit reads every label, caption and tooltip as Markdown."""
+    parted = _AFTER_ESCAPES.sub(rf"\g<0>{_WORD_JOINER}", text.strip())
+    return re.sub(r"\s*[\r\n]\s*", "  \n", _PUNCTUATION.sub(r"\\\g<0>", parted))
+
+
+def html(markup: str) -> None:
+    """Shows `Markup` as HTML, and any other string as text."""
+    # The wrapper keeps st.html from taking the string for the name of a file to show.
+    st.html(f"<div>{escape(markup)}</div>")
+
+
+def icon_markup(name: str) -> Markup:
+    return Markup('<span class="gd-icon" translate="no" aria-hidden="true">{}</span>').format(name)
+
+
+def badge(text: str, tone: str = "muted") -> Markup:
+    return Markup('<span class="gd-badge gd-{}">{}</span>').format(tone, text)
+
+
+def header(title: str, lead: str = "") -> None:
+    html(Markup('<div class="gd-header"><h1>{}</h1><p>{}</p></div>').format(title, lead))
+
+
+def panel(title: str | None, note: str | None = None, key: str | None = None) -> DeltaGenerator:
+    """A white card, to be filled in a `with` block. Cards side by side share one height."""
+    card = st.container(border=True, key=key, height="stretch")
+    with card:
+        html(Markup('<div class="gd-panel-head"><h2>{}</h2><p>{}</p></div>').format(title or "", note or ""))
+    return card
+
+
+def stats(figures: Sequence[Stat]) -> None:
+    tile = Markup('<div class="gd-stat gd-{}"><dt>{}</dt><dd>{}</dd><p>{}</p></div>')
+    tiles = (tile.format(stat.tone or "plain", stat.label, stat.value, stat.note) for stat in figures)
+    html(Markup('<dl class="gd-stats">{}</dl>').format(Markup().join(tiles)))
+
+
+def empty(title: str, hint: str = "", icon: str = "inbox", page: str | None = None) -> None:
+    """Says why there is nothing to show, and what to do about it."""
+    with st.container(horizontal_alignment="center", gap="xsmall"):
+        body = Markup('<div class="gd-empty">{}<h3>{}</h3><p>{}</p></div>')
+        html(body.format(icon_markup(icon), title, hint))
+        if page:
+            navigation.link(page)
+
+
+def notice(text: str, kind: Literal["info", "success", "warning", "error"] = "info") -> None:
+    show, icon = _NOTICES[kind]
+    show(md(text), icon=icon)
+
+
+def caption(text: str) -> None:
+    html(Markup('<p class="gd-caption">{}</p>').format(text))
+
+
+def toast(text: str, icon: str = "check_circle") -> None:
+    st.toast(md(text), icon=f":material/{icon}:")
