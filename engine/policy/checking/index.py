@@ -1,0 +1,147 @@
+"""An inverted index of character pairs over every sentence of a library, built on whole arrays."""
+
+import io
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.policy.checking.offences import conduct_of, referred_acts
+from engine.policy.checking.references import Outline
+from engine.policy.checking.sentences import split_sentences
+from engine.policy.checking.wording import Lexicon
+from engine.policy.documents import Clause, Document
+from engine.text import code_points, lengths, normalise
+
+INDEX_VERSION = 1
+
+_HAN = (0x3400, 0xA000)
+_COMMON = 0.04  # a pair in more than this share of sentences is too slow to look up for what it tells
+_SMALLEST = 2000  # a smaller library says too little about which words are rare, and counts as this large
+_RAREST = 0.8
+_LENGTH_POWER = 0.35  # at 0.5 this would be cosine, which buries a long governing sentence
+
+
+class Postings(NamedTuple):
+    pairs: NDArray[np.uint32]  # sorted: two code points in one number
+    starts: NDArray[np.int64]  # where each pair's rows begin in `rows`, and one more for the end
+    rows: NDArray[np.int32]
+    norms: NDArray[np.float32]  # this and the rest: one for each row
+    documents: NDArray[np.int32]
+    clauses: NDArray[np.int32]
+
+
+class Hit(NamedTuple):
+    document: int  # a position in the index's documents
+    clause: int  # a position in that document's clauses
+    score: float
+
+
+class ClauseIndex:
+    """Holds for any date and place: a search is told which documents count."""
+
+    def __init__(self, documents: Sequence[Document], postings: Postings) -> None:
+        self.documents = documents
+        self._postings = postings
+        self._size = max(len(postings.norms), _SMALLEST)
+        self.lexicon = Lexicon(self._rarity)
+
+    @classmethod
+    def build(cls, documents: Sequence[Document]) -> "ClauseIndex":
+        rows = [(n, *row) for n, document in enumerate(documents) for row in _rows(document)]
+        texts = [row[2] for row in rows]
+        pairs, positions = _pairs(normalise("。".join(texts)))
+        owners = np.repeat(np.arange(len(rows), dtype=np.uint64), lengths(texts) + 1)[positions]
+        keys = np.sort(pairs.astype(np.uint64) << np.uint64(32) | owners)
+        keys = keys[_firsts(keys)]
+        pairs, owned = (keys >> np.uint64(32)).astype(np.uint32), keys.astype(np.int32)
+        starts = np.append(_firsts(pairs), len(pairs))
+        counts = np.diff(starts)
+        weights = np.repeat(np.log(max(len(rows), _SMALLEST) / counts) ** 2, counts)
+        norms = (np.bincount(owned, weights, len(rows)) + 1) ** _LENGTH_POWER
+        places = np.array([row[:2] for row in rows], dtype=np.int32).reshape(-1, 2).T
+        return cls(documents, Postings(pairs[starts[:-1]], starts, owned, norms.astype(np.float32), *places))
+
+    @classmethod
+    def from_bytes(cls, data: bytes, documents: Sequence[Document]) -> "ClauseIndex":
+        """`documents` hold the clauses from which the index was built, in the same order."""
+        with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+            return cls(documents, Postings(*(arrays[name] for name in Postings._fields)))
+
+    def to_bytes(self) -> bytes:
+        buffer = io.BytesIO()
+        np.savez(buffer, **self._postings._asdict())
+        return buffer.getvalue()
+
+    def nearest(self, text: str, limit: int = 10) -> list[tuple[Document, Clause]]:
+        everything = np.ones(len(self.documents), dtype=np.bool_)
+        [hits] = self.search(normalise(text), [everything], limit)
+        return [
+            (self.documents[hit.document], self.documents[hit.document].clauses[hit.clause]) for hit in hits
+        ]
+
+    def search(self, text: str, groups: Sequence[NDArray[np.bool_]], limit: int) -> list[list[Hit]]:
+        """The clauses most like normalised `text`, best first, from each group of documents."""
+        index = self._postings
+        starts, ends = self._lookup(text)
+        telling = ends - starts <= _COMMON * self._size
+        starts, ends = starts[telling], ends[telling]
+        if not len(starts):
+            return [[] for _ in groups]
+        rows = np.concatenate([index.rows[start:end] for start, end in zip(starts, ends, strict=True)])
+        scores = np.bincount(rows, np.repeat(np.log(self._size / (ends - starts)) ** 2, ends - starts))
+        rows = np.flatnonzero(scores > scores.max() / 8)
+        scores, owners = scores[rows] / index.norms[rows], index.documents[rows]
+        return [self._best(rows[group[owners]], scores[group[owners]], limit) for group in groups]
+
+    def _best(self, rows: NDArray[np.intp], scores: NDArray[np.float64], limit: int) -> list[Hit]:
+        hits: dict[tuple[int, int], Hit] = {}
+        for n in np.argsort(-scores, kind="stable")[: 4 * limit]:
+            place = int(self._postings.documents[rows[n]]), int(self._postings.clauses[rows[n]])
+            hits.setdefault(place, Hit(*place, float(scores[n])))
+        return list(hits.values())[:limit]
+
+    def _lookup(self, text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Where the rows of each known pair of `text` begin and end."""
+        index, pairs = self._postings, np.unique(_pairs(text)[0])
+        at = np.searchsorted(index.pairs, pairs)
+        at = at[np.searchsorted(index.pairs, pairs, "right") > at]
+        return index.starts[at], index.starts[at + 1]
+
+    def _rarity(self, word: str) -> float:
+        """A word is at least as rare as its rarest pair of characters."""
+        index, fewest = self._postings, self._size
+        for first, second in zip(word, word[1:], strict=False):
+            pair = np.uint32((ord(first) << 16 | ord(second)) & 0xFFFFFFFF)
+            at = int(index.pairs.searchsorted(pair))
+            known = at < len(index.pairs) and index.pairs[at] == pair
+            fewest = min(fewest, int(index.starts[at + 1] - index.starts[at]) if known else 0)
+        return min(math.log(self._size / (fewest + 1)) / math.log(self._size), _RAREST)
+
+
+def _firsts(ordered: NDArray[np.unsignedinteger]) -> NDArray[np.intp]:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+
+
+def _pairs(text: str) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+    """Each two adjacent Chinese characters, and where they stand."""
+    points = code_points(text)
+    han = (points >= _HAN[0]) & (points < _HAN[1])
+    positions = np.flatnonzero(han[:-1] & han[1:])
+    return points[positions] << np.uint32(16) | points[positions + 1], positions
+
+
+def _rows(document: Document) -> Iterator[tuple[int, str]]:
+    """Each sentence, an item's with its lead-in. A penalty that only points to its acts has a row for each."""
+    outline = Outline(document.clauses)
+    for number, clause in enumerate(document.clauses):
+        first, *others = clause.text.split("。")
+        first = clause.lead_in.rpartition("。")[2] + first
+        yield from ((number, sentence) for sentence in (first, *others) if len(sentence) > 3)
+        if "罚款" in clause.full_text and ("条" in first or "前" in first):
+            for sentence in split_sentences(normalise(clause.full_text), len(clause.lead_in))[:1]:
+                acts = referred_acts(conduct_of(sentence.parts()[0]), clause, outline)
+                yield from ((number, act + first) for act in acts)

@@ -1,0 +1,96 @@
+"""A clause as the detections read it. Each reading is made once, and only when asked for."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from engine.policy.checking.penalties import Fine, find_fines
+from engine.policy.checking.references import Outline
+from engine.policy.checking.results import Reference, Span
+from engine.policy.checking.rules import Rule, find_rules
+from engine.policy.checking.sentences import Sentence, split_sentences
+from engine.policy.checking.wording import plain
+from engine.policy.documents import Clause, Document
+from engine.text import normalise
+
+_LONGEST_QUOTE = 60
+
+
+class Source:
+    """A document, of the library or the draft, with its passages."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._passages: dict[Clause, Passage] = {}
+
+    def passage(self, clause: Clause) -> "Passage":
+        if clause not in self._passages:
+            self._passages[clause] = Passage(self, clause)
+        return self._passages[clause]
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.document.clauses)
+
+    @cached_property
+    def title(self) -> str:
+        return plain(normalise(self.document.title))
+
+    @cached_property
+    def text(self) -> str:
+        """All of it, in which to look for a word."""
+        return self.document.title + "".join(clause.text for clause in self.document.clauses)
+
+
+class Passage:
+    """`text` is the clause's `full_text`, normalised: an offset into one is an offset into the other."""
+
+    def __init__(self, source: Source, clause: Clause) -> None:
+        self.source, self.document, self.clause = source, source.document, clause
+        self.text = normalise(clause.full_text)
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return split_sentences(self.text, len(self.clause.lead_in))
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return [rule for sentence in self.sentences for rule in find_rules(sentence)]
+
+    @cached_property
+    def fines(self) -> list[Fine]:
+        if "罚款" not in self.text and "滞纳金" not in self.text:
+            return []
+        return list(find_fines(self.sentences, self.clause, self.source.outline))
+
+    @cached_property
+    def article(self) -> list["Passage"]:
+        """The passages of the same article, this one among them."""
+        if not self.clause.article or self.document.loose:
+            return [self]
+        return [self.source.passage(clause) for clause in self.source.outline.articles[self.clause.article]]
+
+    @cached_property
+    def surroundings(self) -> str:
+        """The words that a sentence of this clause may take as understood."""
+        return f"{self.source.title},{plain(self.text)}"
+
+    @property
+    def name(self) -> str:
+        return f"《{self.document.title}》{self.clause.place or self.clause.article}"
+
+    def quote(self, span: Span) -> str:
+        words = self.clause.full_text[span.start : span.end]
+        return f"“{words[:_LONGEST_QUOTE]}…”" if len(words) > _LONGEST_QUOTE else f"“{words}”"
+
+    def reference(self, marks: Iterable[Span] = ()) -> Reference:
+        document, clause = self.document, self.clause
+        return Reference(
+            title=document.title,
+            article=clause.article,
+            text=clause.full_text,
+            place=clause.place or clause.article,
+            kind=document.kind,
+            territory=document.territory,
+            document_id=document.id,
+            marks=tuple(marks),
+        )

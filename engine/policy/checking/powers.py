@@ -1,0 +1,144 @@
+"""A penalty, licence or coercive measure created by a document that has no power to create one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engine.errors import Message
+from engine.policy.checking.passages import Passage, Source
+from engine.policy.checking.results import Finding, Reference, Span
+from engine.policy.checking.sentences import Sentence
+from engine.policy.checking.wording import Lexicon
+from engine.policy.documents import ORDINARY, RANKS, Document, title_key
+
+
+class Power(NamedTuple):
+    name: Message
+    words: re.Pattern[str]  # in a draft, these use the power
+    basis: re.Pattern[str]  # in a higher clause, these grant it
+    lowest: int  # the lowest rank that may create it
+    law: str
+    article: str
+    provision: str  # the law's own words, shown where the library lacks it
+
+
+_PENALTIES = "罚款|没收|吊销|暂扣[^,]{0,8}(?:许可证|执照|证件)|责令停[产业]|责令关闭|降低资质等级|行政拘留|限制从业|(?:给予|予以|处以)警告(?!处分)"
+_COERCION = (
+    "查封|扣押|扣留|冻结[^,]{0,6}(?:存款|账户|汇款|资金)|强制(?:拆除|隔离|拖[离移]|带离|划拨)|限制人身自由"
+)
+_LICENCES = (
+    "(?:须|应当?|需要?)[^,]{0,16}(?:取得|申领|申请|办理|领取)[^,]{0,16}(?:许可|准[入运营]证|资格证|资质证|经营证|审批手续)"
+    "|(?:未经|未取得|非经)[^;]{0,24}(?:许可|批准|审批|核准|准[入运营]证|资格证)[^;]{0,20}(?:不得|禁止)"
+    "|(?:批准|审批|核准|许可|审查同意|审核同意|证书?)后?,?(?:方可|方能|才能|才可)|实行[^,]{0,12}(?:许可|审批|核准)(?:制|管理)"
+    "|(?:须|应当?)(?:事先|先)?报?经[^,]{0,20}(?:部门|局|机关)[^,]{0,4}(?:许可|审批|批准|核准)|(?:设[立定]|增设)[^,]{0,12}许可"
+)
+_POWERS = (
+    Power(
+        Message("an administrative penalty", "行政处罚"),
+        re.compile(_PENALTIES),
+        re.compile(_PENALTIES),
+        RANKS["部门规章"],
+        "中华人民共和国行政处罚法",
+        "第十六条",
+        "除法律、法规、规章外，其他规范性文件不得设定行政处罚。",
+    ),
+    Power(
+        Message("an administrative licence", "行政许可"),
+        re.compile(_LICENCES),
+        re.compile("许可|批准|审批|核准|资格|资质|审查|同意"),
+        RANKS["部门规章"],
+        "中华人民共和国行政许可法",
+        "第十七条",
+        "除本法第十四条、第十五条规定的外，其他规范性文件一律不得设定行政许可。",
+    ),
+    Power(
+        Message("a coercive measure", "行政强制措施"),
+        re.compile(_COERCION),
+        re.compile(_COERCION),
+        RANKS["地方性法规"],
+        "中华人民共和国行政强制法",
+        "第十条",
+        "法律、法规以外的其他规范性文件不得设定行政强制措施。",
+    ),
+)
+# 严禁乱罚款, 规范查封行为, 罚款收入: the word is there, and no power is used.
+_ONLY_MENTIONS = re.compile(
+    "(?:不得|严禁|禁止|杜绝|防止|避免|规范|清理|取消|减少|慎用|解除|纠正|整治|无[需须]|不再|不予|免[予于]|被|受到|因|乱)[^,]*$"
+)
+_NOUN_AFTER = re.compile("收入|决定|行为|事项|程序|数额|票据|的|等(?:行政)?(?:处罚|强制)?(?:信息|记录|情况)")
+_LEANS_ON_LAW = re.compile(
+    "依法|依规|(?:依照|依据|根据|按照?)[^,]{0,30}(?:法律|法规|规章|《[^》]*(?:法|条例|规定|细则)》)"
+)
+# An office's own affairs need no law: 行政许可法第三条.
+_INTERNAL = re.compile(
+    "经费|预算|编制|出差|请假|公务|政府采购|调整方案|工作人员|领导|各(?:单位|部门|地|县|区)|资金|规划"
+)
+_SAME_MATTER = 0.5
+
+
+def check_powers(
+    passage: Passage, others: Sequence[Passage], laws: Sequence[Document], lexicon: Lexicon
+) -> Iterator[Finding]:
+    """`others` are the clauses nearest to it, and `laws` all the documents that bind the draft."""
+    for power in _POWERS:
+        if passage.document.rank <= power.lowest:
+            continue
+        for sentence in passage.sentences:
+            span = _use(power, passage, sentence)
+            if span is None or _granted(power, sentence, others, lexicon):
+                continue
+            leans = _LEANS_ON_LAW.search(sentence.text)
+            if leans and "《" not in leans[0] and not re.search(r"[\d十百千万]元", sentence.text):
+                continue
+            unsure = bool(leans) or (power.name.zh == "行政许可" and bool(_INTERNAL.search(sentence.text)))
+            yield _finding(power, passage, span, unsure, laws)
+            break
+
+
+def _use(power: Power, passage: Passage, sentence: Sentence) -> Span | None:
+    start, end = sentence.span
+    # What a lead-in imposes is reported there, and not again at each item.
+    for match in power.words.finditer(passage.text, max(start, len(passage.clause.lead_in)), end):
+        mentioned = _ONLY_MENTIONS.search(passage.text, start, match.start())
+        if not mentioned and not _NOUN_AFTER.match(passage.text, match.end()):
+            return Span(*match.span())
+    return None
+
+
+def _granted(power: Power, sentence: Sentence, others: Sequence[Passage], lexicon: Lexicon) -> bool:
+    """Whether a document that has the power has already used it on this matter."""
+    for other in others:
+        if other.document.rank <= power.lowest and power.basis.search(other.text):
+            text = ",".join(
+                [other.text, other.source.title, *(act for fine in other.fines for act in fine.acts)]
+            )
+            matter = ",".join(s.text for s in sentence.segments if s.condition) or sentence.text
+            if all(lexicon.overlap(words, text).share >= _SAME_MATTER for words in (matter, sentence.text)):
+                return True
+    return False
+
+
+def _finding(power: Power, passage: Passage, span: Span, unsure: bool, laws: Sequence[Document]) -> Finding:
+    kind = passage.document.kind
+    kind_en = "An ordinary normative document" if kind == ORDINARY else "A rule (规章)"
+    law, words = f"《{power.law}》{power.article}", passage.quote(span)
+    advice = (
+        Message("Check that a higher document provides for it.", "请核实其上位法依据。")
+        if unsure
+        else Message("Delete it, or state its basis in law.", "应当删除，或者写明上位法依据。")
+    )
+    reason = Message(
+        f"{words} is {power.name.en}, for which the library shows no basis. "
+        f"{kind_en} may not create one ({law}). {advice.en}",
+        f"{words}属于{power.name.zh}，文件库中未找到其依据。依照{law}，{kind}无权设定{power.name.zh}。{advice.zh}",
+    )
+    return Finding("review" if unsure else "conflict", "power", reason, _reference(power, laws), (span,))
+
+
+def _reference(power: Power, laws: Sequence[Document]) -> Reference:
+    for law in laws:
+        if title_key(power.law) in law.keys:
+            for clause in law.clauses:
+                if clause.article == power.article and "规范性文件" in clause.text:
+                    return Source(law).passage(clause).reference()
+    return Reference(power.law, power.article, power.provision, power.article, "法律")
