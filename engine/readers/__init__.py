@@ -1,6 +1,40 @@
-"""Reads the files that users bring."""
+"""Reads the files that users bring.
 
-from engine.readers.encoding import decode
+The functions load on first use: they need pandas, and the package's other modules do not.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from engine.readers.results import Columns, LabelledFile, Rejected, ReviewFile, Totals
 
-__all__ = ["Columns", "LabelledFile", "Rejected", "ReviewFile", "Totals", "decode"]
+if TYPE_CHECKING:
+    from engine.readers.encoding import decode
+    from engine.readers.identity import identities
+    from engine.readers.labelled import read_labelled
+    from engine.readers.reviews import read_reviews
+
+__all__ = [
+    "Columns",
+    "LabelledFile",
+    "Rejected",
+    "ReviewFile",
+    "Totals",
+    "decode",
+    "identities",
+    "read_labelled",
+    "read_reviews",
+]
+
+_MODULES = {
+    "decode": "encoding",
+    "identities": "identity",
+    "read_labelled": "labelled",
+    "read_reviews": "reviews",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

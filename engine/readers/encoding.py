@@ -16,7 +16,8 @@ def decode(data: bytes, name: str) -> str:
         encoding = error.encoding.upper()
         start = error.start + len(data) - len(error.object)  # the codec counts from after a BOM
         raise UserError(
-            f"{name}: the file is damaged or is not text: its bytes at offset {start} are not valid "
-            f"{encoding}. Save it again with the UTF-8 encoding.",
-            f"{name}：文件已损坏或不是文本：第 {start} 字节处不是有效的 {encoding} 编码。请重新保存为 UTF-8。",
+            f"{name}: the file is damaged or is not text: it is not valid UTF-8, UTF-16 or GBK "
+            f"(read as {encoding}, it has invalid bytes at offset {start}). Save it again as UTF-8.",
+            f"{name}：文件已损坏或不是文本：不是有效的 UTF-8、UTF-16 或 GBK 编码"
+            f"（按 {encoding} 读取，第 {start} 字节处无效）。请重新保存为 UTF-8。",
         ) from error

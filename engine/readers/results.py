@@ -56,6 +56,8 @@ class ReviewFile:
     headers: tuple[str, ...]
     preview: tuple[tuple[str, ...], ...] = field(repr=False)
     totals: dict[str | None, Totals]
+    # What the user should know of cells that could not be read.
+    notes: tuple[Message, ...]
     # Each review's comment id and nickname, for `identities` alone.
     origins: pd.DataFrame = field(repr=False)
 

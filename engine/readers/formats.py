@@ -1,0 +1,62 @@
+"""Tells a file's format by its content, since scrapers' file names often mislead."""
+
+import re
+
+from engine import limits
+from engine.errors import UserError
+from engine.readers.containers import unpack
+from engine.readers.delimited import read_delimited
+from engine.readers.encoding import decode
+from engine.readers.json_tables import read_json
+from engine.readers.json_values import looks_like_json
+from engine.readers.table import Table
+from engine.readers.workbooks import OLE, ZIP, read_html_tables, read_workbook
+
+_DOCUMENTS = (
+    b"%PDF",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"GIF8",
+    b"Rar!",
+    b"7z\xbc\xaf",
+    b"{\\rtf",
+    b"SQLite format",
+)
+_MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|table)\b", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+
+
+def read_tables(data: bytes, name: str) -> list[Table]:
+    """The file's tables that have rows: one, or one for each sheet."""
+    data = unpack(data, name)
+    if data.startswith(_DOCUMENTS):
+        raise _not_a_table(name)
+    tables = read_workbook(data, name) if data.startswith((ZIP, OLE)) else _in_text(decode(data, name), name)
+    tables = [table for table in tables if not table.cells.empty]
+    if not tables:
+        raise UserError(
+            f"{name}: the file has no rows of data. Check that it was saved in full.",
+            f"{name}：文件里没有数据行。请确认文件已完整保存。",
+        )
+    limits.check_shape(sum(len(table.cells) for table in tables), 1, name)
+    return tables
+
+
+def _in_text(text: str, name: str) -> list[Table]:
+    head = text[:2000]
+    if len(_CONTROL.findall(head)) > len(head) / 10:
+        raise _not_a_table(name)
+    if looks_like_json(text):
+        return [read_json(text, name)]
+    if not _MARKUP.match(head):
+        return [read_delimited(text, name)]
+    if tables := read_html_tables(text, name):
+        return tables
+    raise _not_a_table(name)
+
+
+def _not_a_table(name: str) -> UserError:
+    return UserError(
+        f"{name}: this kind of file holds no table. Use CSV, Excel, JSON or plain text.",
+        f"{name}：无法从这种文件读出表格。请使用 CSV、Excel、JSON 或纯文本。",
+    )

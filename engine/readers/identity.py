@@ -1,0 +1,102 @@
+"""Tells one review from another, across files and formats, without keeping who wrote it."""
+
+import hashlib
+
+import numpy as np
+import pandas as pd
+
+from engine.privacy import mask
+from engine.readers.cells import is_empty, share
+from engine.readers.headers import Role, meaning
+from engine.readers.results import ReviewFile
+from engine.readers.table import Table
+
+# Not a row number, and not what Excel leaves of a long id: 1.03531E+12, or zeros after 15 digits.
+_ID = r"[0-9]{7,}|[0-9A-Za-z][0-9A-Za-z_=-]{15,}"
+_ROUNDED = r"[0-9]{15}0+"
+_ANONYMOUS = ("匿名", "匿名用户", "匿名买家", "匿名購買", "***", "****")
+# What a save in GBK or on one line loses: spaces, and emoji, which become question marks.
+_FRAGILE = "[\\s?\xa0\u2000-\u2bff\u3000\ufe0f\U00010000-\U0010ffff]+"
+# Two shoppers do not write the same text of this length about one product at one time.
+_DISTINCTIVE_LENGTH = 15
+
+
+def find_origins(table: Table, texts: pd.Series) -> pd.DataFrame:
+    """Each row's comment id, where it can be trusted, and nickname. Empty where there is none."""
+    origins = pd.DataFrame({"comment_id": "", "nickname": ""}, index=table.cells.index, dtype="str")
+    for header in table.named(Role.COMMENT_ID):
+        ids = table.cells[header].str.strip(" \t'").str.removesuffix(".0")
+        usable = ids.str.fullmatch(_ID)
+        if usable.any() and not ids[usable].str.fullmatch(_ROUNDED).all():
+            pairs = pd.DataFrame({"id": ids, "text": texts})[
+                usable & ids.duplicated(keep=False) & (texts != "")
+            ]
+            # An id that heads two texts is a shopper's or a product's.
+            if not pairs.drop_duplicates()["id"].duplicated().any():
+                origins["comment_id"] = ids.where(usable, "")
+                break
+    starred = (
+        header
+        for header, cells in table.sample.items()
+        if meaning(header).role in (Role.UNNAMED, Role.UNKNOWN) and share(cells, _is_starred_name) > 0.3
+    )
+    if header := next(iter(table.named(Role.NICKNAME)), "") or next(starred, ""):
+        names = table.cells[header].str.strip()
+        origins["nickname"] = names.mask(is_empty(names) | names.isin(_ANONYMOUS), "")
+    return origins
+
+
+def _is_starred_name(cell: str) -> bool:
+    return "**" in cell and len(cell) < 20
+
+
+def identities(file: ReviewFile, key: bytes) -> list[bytes]:
+    """Sixteen bytes for each of `file.reviews`; equal bytes mean the same review. A follow-up plays no part.
+
+    Stored reviews are known by these bytes, so a change here needs a migration.
+    """
+    keyed = hashlib.blake2b(key=hashlib.sha256(key).digest(), digest_size=16, person=b"guandian-1")
+    marks = _marks(file.reviews, file.origins)
+    digests = []
+    for start in range(0, len(marks), 50_000):
+        for mark in marks.iloc[start : start + 50_000].tolist():
+            digest = keyed.copy()
+            digest.update(mark.encode())
+            digests.append(digest.digest())
+    return digests
+
+
+def _marks(reviews: pd.DataFrame, origins: pd.DataFrame) -> pd.Series:
+    comment_id, nickname = origins["comment_id"], origins["nickname"]
+    has_id, is_named, is_dated = comment_id != "", nickname != "", reviews["time"].notna()
+    text = reviews["text"].where(reviews["text"] != "", reviews["follow_up"]).str.strip()
+    numbered = text.str.contains("[0-9]{4}")
+    text[numbered] = [mask(one) for one in text[numbered].tolist()]  # as our own exports have it
+    bare = text.str.replace(_FRAGILE, "", regex=True)
+    text = bare.where((is_named | is_dated) & (bare != ""), text)
+
+    seconds = pd.Series(np.where(is_dated, reviews["time"].to_numpy().astype("int64"), 0), reviews.index)
+    has_clock = seconds % 86_400 != 0
+    is_distinctive = (text.str.len() >= _DISTINCTIVE_LENGTH) & reviews["scorable"]
+    # Excel drops the seconds when it saves a CSV, so they count only where little else does.
+    moment = seconds.where(~(is_named | is_distinctive), seconds // 60 * 60)
+    marks = _joined(nickname, moment.astype("str"), reviews["product"].fillna(""), text)
+
+    # Where rows that look alike may be different shoppers', each occurrence is a review of its own.
+    is_certain = (is_named & (is_dated | is_distinctive)) | (is_dated & is_distinctive)
+    is_certain |= has_clock & (seconds % 60 != 0)
+    doubtful = marks[~is_certain & ~has_id]
+    occurrence = doubtful.groupby(pd.factorize(doubtful)[0]).cumcount().reindex(marks.index, fill_value=0)
+    marks = _joined(occurrence.astype("str"), marks)
+    if not has_id.any():
+        return marks
+    # Two platforms may give out the same id, but not on the same day.
+    return _joined("id " + comment_id, (seconds // 86_400).astype("str").where(is_dated, text)).where(
+        has_id, marks
+    )
+
+
+def _joined(first: pd.Series, *others: pd.Series) -> pd.Series:
+    for other in others:
+        first = first + "\x1f" + other
+    return first

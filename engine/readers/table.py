@@ -1,0 +1,175 @@
+"""A table of strings under headers, found in a grid among titles, blank rows and repeated headers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import Message
+from engine.privacy import mask
+from engine.readers.cells import EMPTY, is_speech, is_typed, share
+from engine.readers.headers import Role, is_known, meaning
+from engine.readers.results import Rejected
+
+SAMPLE_ROWS = 300
+HEAD_ROWS = 60
+_MOST_TITLE_ROWS = 20
+_QUOTED_LENGTH = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`cells` is indexed by row number in the file. `broken` are the rows that gave no cells."""
+
+    cells: pd.DataFrame
+    broken: tuple[Rejected, ...] = ()
+    sheet: str = ""
+
+    @cached_property
+    def headers(self) -> tuple[str, ...]:
+        return tuple(self.cells.columns)
+
+    @cached_property
+    def sample(self) -> dict[str, list[str]]:
+        """Each column's filled cells, from rows spread over the whole table."""
+        rows = self.cells.iloc[:: len(self.cells) // SAMPLE_ROWS + 1]
+        stripped = {header: map(str.strip, rows[header].tolist()) for header in self.headers}
+        return {header: [cell for cell in cells if cell not in EMPTY] for header, cells in stripped.items()}
+
+    def filled(self, header: str) -> float:
+        return len(self.sample[header]) / max(1, *map(len, self.sample.values()))
+
+    def named(self, *roles: Role) -> list[str]:
+        """The headers with one of these roles, likeliest first."""
+        found = [header for header in self.headers if meaning(header).role in roles]
+        return sorted(found, key=lambda header: (roles.index(meaning(header).role), meaning(header).rank))
+
+    def sift(
+        self, faults: dict[Message, pd.Series], quoted: Iterable[str]
+    ) -> tuple[pd.Series, list[Rejected]]:
+        """Which rows have no fault, and the rest. Only `quoted` columns are shown: others may name a shopper."""
+        headers = list(dict.fromkeys(filter(None, quoted)))
+        kept, refused = pd.Series(True, self.cells.index), list(self.broken)
+        for reason, faulty in faults.items():
+            rows = self.cells.loc[faulty & kept, headers].itertuples(name=None)
+            refused += [rejected(row, [self.sheet, *cells], reason) for row, *cells in rows]
+            kept &= ~faulty
+        return kept, sorted(refused)
+
+
+def rejected(row: int, cells: Iterable[str], reason: Message) -> Rejected:
+    content = " | ".join(cell.strip() for cell in cells if cell.strip())
+    return Rejected(int(row), mask(content[:_QUOTED_LENGTH].replace("\0", "")), reason)
+
+
+def table_in(grid: pd.DataFrame, broken: tuple[Rejected, ...] = (), sheet: str = "") -> Table:
+    grid = _without_blank_rows(grid)
+    head = grid.iloc[:HEAD_ROWS].to_numpy().tolist()
+    header_at = find_header(head)
+    if header_at is None:
+        names = [""] * grid.shape[1]
+        body = grid.iloc[_count_titles(head) :]
+    else:
+        names = [cell.strip().lstrip("\ufeff") for cell in head[header_at]]
+        # A scraper that appends may have written its first header after some rows.
+        start = next(at for at, row in enumerate(head) if at == header_at or _is_data(row, names))
+        body = _without_headers(grid.iloc[start:], names)
+    return Table(body.set_axis(_distinct_names(names), axis="columns"), broken, sheet)
+
+
+def find_header(rows: Sequence[Sequence[str]]) -> int | None:
+    """The position of the header among the first rows, none of them blank."""
+    scores = [header_score(row) for row in rows[:_MOST_TITLE_ROWS]]
+    if any(scores):
+        at = scores.index(max(scores))
+        names = _filled(rows[at])
+        # Far down a list of plain lines, a lone 评价 is somebody's review.
+        if (
+            len(names) > 1
+            or at == 0
+            or (at <= 3 and meaning(names[0]).role is Role.TEXT and len(names[0]) > 2)
+        ):
+            return at
+    at = _count_titles(rows)
+    if len(rows) < at + 2:
+        return None
+    first = _filled(rows[at])
+    if first == [str(number) for number in range(len(first))]:  # pandas' own names
+        return at
+    if any(is_typed(cell) or len(cell) > 30 for cell in first):
+        return None
+    if all(meaning(cell).role is Role.UNNAMED and len(cell) > 2 and cell[-1].isalnum() for cell in first):
+        return at
+    typed = _typed_columns(rows[at + 1 :])
+    return at if any(_filled(rows[at][column : column + 1]) for column in typed) else None
+
+
+def header_score(row: Sequence[str]) -> int:
+    """How many cells are headers that we know, the text's counting thrice; 0 for a row of data."""
+    cells = _filled(row)
+    known = {cell for cell in cells if is_known(cell)}
+    has_text = any(meaning(cell).role is Role.TEXT for cell in known)
+    strange = [cell for cell in cells if meaning(cell).role is Role.UNKNOWN]
+    if not has_text and (len(known) < 2 or len(known) < len(strange) / 2):
+        return 0
+    if len(known) <= 2 and any(is_typed(cell) or (is_speech(cell) and len(cell) > 6) for cell in strange):
+        return 0
+    return len(known) + 2 * has_text
+
+
+def _filled(row: Sequence[str]) -> list[str]:
+    return [cell.strip() for cell in row if cell.strip()]
+
+
+def _typed_columns(rows: Sequence[Sequence[str]]) -> list[int]:
+    width = max(map(len, rows), default=0)
+    columns = ([row[at] if at < len(row) else "" for row in rows] for at in range(width))
+    return [at for at, cells in enumerate(columns) if share(cells, is_typed) >= 0.7]
+
+
+def _count_titles(rows: Sequence[Sequence[str]]) -> int:
+    """Titles are the lone cells above rows that have several, numbers or dates among them."""
+    lone = next((at for at, row in enumerate(rows) if len(_filled(row)) > 1), 0)
+    return lone if lone <= 5 and _typed_columns(rows[lone + 1 :]) else 0
+
+
+def _is_data(row: Sequence[str], names: Sequence[str]) -> bool:
+    cells = _filled(row)
+    return (
+        len(cells) >= max(2, 0.7 * len(_filled(names)))
+        and any(map(is_typed, cells))
+        and not any(is_known(cell) or cell.endswith((":", "：")) for cell in cells)
+    )
+
+
+def _without_blank_rows(grid: pd.DataFrame) -> pd.DataFrame:
+    blank = np.ones(len(grid), dtype=bool)
+    for _, cells in grid.items():
+        blank &= ((cells == "") | cells.str.isspace()).to_numpy()
+        if not blank.any():
+            return grid
+    return grid[~blank]
+
+
+def _without_headers(grid: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Drops the header and its repeats, which scrapers write again for each page."""
+    named = [at for at, name in enumerate(names) if name]
+    repeats = np.ones(len(grid), dtype=bool)
+    for at in {named[0], named[-1]}:
+        suspects = grid.iloc[:, at][repeats]
+        repeats[repeats] = (suspects.str.strip('\ufeff" \t\r\n\u3000\xa0') == names[at].strip('"')).to_numpy()
+    # A slice copies nothing, and most files have one header.
+    return grid.iloc[1:] if repeats[0] and repeats.sum() == 1 else grid[~repeats]
+
+
+def _distinct_names(names: list[str]) -> list[str]:
+    """A column with no header goes by its letter, as in a spreadsheet."""
+    distinct: dict[str, None] = {}
+    for at, header in enumerate(names):
+        stem = header or (chr(ord("A") + at) if at < 26 else str(at + 1))
+        options = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
+        distinct[next(option for option in options if option not in distinct)] = None
+    return list(distinct)
