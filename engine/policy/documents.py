@@ -88,6 +88,10 @@ class Document:
         return frozenset(title_key(title) for title in (self.title, *(carried.groups() if carried else ())))
 
     @property
+    def articles(self) -> int:
+        return len({clause.article for clause in self.clauses} - {""})
+
+    @property
     def loose(self) -> bool:
         """Clauses with no title, of which the issuer and the other articles are unknown."""
         return not self.title

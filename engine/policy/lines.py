@@ -16,9 +16,15 @@ MARKER = re.compile(
     rf"(?:({HAN_NUMBER})\s*[、．.]|[（(]\s*({HAN_NUMBER})\s*[）)]、?"
     r"|(\d{1,3})\s*(?:、|[．.](?!\d{1,3}(?!\d)))|[（(]\s*(\d{1,3})\s*[）)]、?|([①-⑳]))\s*"
 )
+_TYPES = (
+    "法|法典|修正案|条例|规定|细则|规则|规程|规范|通则|准则|章程|守则|标准|制度|决定|决议|解释|批复|答复|通知|通告|公告|通报|"
+    "意见|方案|措施|政策|规划|计划|纲要|要点|指南|指引|预案|清单|目录|报告|纪要|安排|函|草案|稿"
+)
+TITLE_END = re.compile(rf"(?:{_TYPES})》?(?:[（(][^（()）]*[）)])*$")
 
+_WIDEST = 130  # a Chinese character counts 2, and no page holds more than 65 in a line
 _PAGE = re.compile(r"[-—–－―\s]*\d{1,4}[-—–－―\s]*|第\s*\d+\s*页\W*(?:共\s*\d+\s*页)?|\d+\s*/\s*\d+")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b-\u200f\u2060\ufeff\ufffe\uffff]")
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
 _ENDED = re.compile(r"[。；;：:！？!?][”’」）)]*$")
 # What follows an article's number when the article is cited, not begun.
 _CITED = re.compile(rf"第{NUMBER}[款项]|[、，,。；至和的及或）]|规定的|规定，|所[列称规]|中的")
@@ -79,18 +85,23 @@ def _wrap_width(lines: list[Line]) -> int | None:
     if len(broken) < max(2, len(lines) // 8) or not any("。" in line.text for line in lines):
         return None
     width = broken[len(broken) // 2]
-    near = sum(0.85 * width <= each <= 1.15 * width for each in broken)
-    wider = sum(_width(line.text) > 1.25 * width for line in lines)
-    return width if near >= max(2, 0.6 * len(broken)) and wider <= len(lines) // 10 else None
+    # Two lines can be of much the same length by chance.
+    leeway = width * (0.15 if len(broken) > 4 else 0.05)
+    near = sum(abs(each - width) <= leeway for each in broken)
+    wider = sum(_width(line.text) > width + 2 * leeway for line in lines)
+    wrapped = near >= max(2, 0.6 * len(broken)) and wider <= len(lines) // 10
+    return width if wrapped and width <= _WIDEST else None
 
 
 def _unwrap(lines: list[Line]) -> Iterator[Line]:
     width = _wrap_width(lines)
     indents = sum(line.text[0].isspace() for line in lines)
     indented = len(lines) // 10 < indents < 0.8 * len(lines)
+    head = next((line.number for line in lines if "。" in line.text), 0)
     start, parts, previous = 0, list[str](), ""
     for number, text in lines:
-        if parts and not _continues(previous, text, width, indented):
+        whole = number <= head and _is_title_or_note("".join(parts)) and text.lstrip()[0] not in "，。、》的"
+        if parts and (whole or not _continues(previous, text, width, indented)):
             yield Line(start, "".join(parts))
             parts = []
         start = start if parts else number
@@ -98,6 +109,13 @@ def _unwrap(lines: list[Line]) -> Iterator[Line]:
         previous = text
     if parts:
         yield Line(start, "".join(parts))
+
+
+def _is_title_or_note(text: str) -> bool:
+    """These end with no full stop, however near the margin."""
+    if len(text) > 400 or re.search("[，：]|应当|不得", text):
+        return False
+    return bool(TITLE_END.search(text) or re.search("(?:通过|修正|修订|批准|公布|发布)[）)]$", text))
 
 
 def _continues(previous: str, text: str, width: int | None, indented: bool) -> bool:

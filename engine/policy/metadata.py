@@ -10,7 +10,7 @@ from engine.policy.documents import KINDS, ORDINARY, Document, Status, Territory
 from engine.policy.heading import DOCUMENT_NUMBER, plain_number, read_heading
 from engine.policy.lines import paragraphs
 from engine.policy.outline import split_clauses
-from engine.policy.places import parse_territory, territory_at_start, territory_by_short_name
+from engine.policy.places import is_placed, parse_territory, territory_at_start, territory_by_short_name
 from engine.policy.validity import find_repeals
 
 _STATUSES: dict[str, Status] = {
@@ -24,6 +24,7 @@ _STATUSES: dict[str, Status] = {
     "repealed": "repealed",
 }
 _NATIONAL_KINDS = ("宪法", "法律", "行政法规", "监察法规", "司法解释", "部门规章")
+_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CENTRAL = re.compile("中华人民共和国|全国|国务院|国家|最高|中共中央|中央|中国(?![（(])")
 _RULES_TITLE = re.compile(r"(?:条例|规定|办法|细则|规则|规程)(?:试行|暂行)?$")
 
@@ -40,9 +41,9 @@ def from_record(record: Mapping[str, Any]) -> Document:
     """
 
     def stated(field: str) -> str:
-        return str(record.get(field) or "").strip()
+        return plain_text(str(record.get(field) or "")).strip()
 
-    text = str(record["text"])
+    text = plain_text(record["text"])
     lines = paragraphs(text)
     heading = read_heading(lines)
     title = stated("title") or heading.title
@@ -85,6 +86,11 @@ def draft_date(draft: Document) -> date:
     return max(draft.start or today, today) if revision else draft.start or today
 
 
+def plain_text(text: str) -> str:
+    """Without the characters that no database or Word file can hold."""
+    return _UNSTORABLE.sub("", text)
+
+
 def _day(text: str) -> date | None:
     if re.fullmatch(r"(?:19|20)\d\d", text):
         return date(int(text), 1, 1)
@@ -97,11 +103,12 @@ def _territory(title: str, issuer: str, notes: str, text: str) -> Territory:
     found = max(territory_at_start(issuer), territory_at_start(title), key=len)
     if not found and re.search("[本我][省市州]|经济特区|自由贸易|[省市]人民政府", text):
         found = territory_by_short_name(title)
-    # A county or a small city is placed by the province's congress that approved its regulation.
-    approvers = [territory_at_start(name) for name in re.findall(r"日经?(\w+?)第\w+?届[^\d]*?批准", notes)]
-    if found and approvers and approvers[-1] and not parse_territory(found[0])[0].endswith(("省", "自治区")):
-        return tuple(dict.fromkeys((*approvers[-1], *found)))
-    return found
+    if is_placed(found):
+        return found
+    # A county is placed by the congress that approved its regulation, or by the local rules that it cites.
+    names = re.findall(r"日经?([^\W\d]+?)第[^\W年]+?届[^年]*?批准", notes) or re.findall("《([^》]+)", text)
+    above = max(filter(is_placed, map(territory_at_start, names)), key=len, default=())
+    return (*above[:2], *found)
 
 
 def _kind(title: str, issuer: str, number: str, territory: Territory, articles: bool) -> str:
@@ -110,9 +117,9 @@ def _kind(title: str, issuer: str, number: str, territory: Territory, articles: 
         return "宪法"
     if territory:
         return _local_kind(key, issuer, number, territory, articles)
-    if issuer.startswith("全国人民代表大会") or re.search("(?<![办做方])法(?:典|修正案.*)?$", key):
+    if "全国人民代表大会" in issuer or re.search("(?<![办做方])法(?:典|修正案.*)?$", key):
         return "法律"
-    if issuer.startswith("最高人民"):
+    if (issuer or title).startswith("最高人民") or re.match("法释|高检发释", number):
         return "司法解释"
     if not _RULES_TITLE.search(key):
         return ORDINARY

@@ -16,8 +16,11 @@ _CONTENTS = re.compile(r"(?:\.{4,}|…{2,}|·{4,}|\t)\s*[（(]?\d+[）)]?$")
 _NOTE = re.compile(
     r"[（(]?\s*(?:根据)?\d{4}\s*年.*(?:通过|公布|发布|批准|修正|修订|施行)\s*[）)]?$|[（(].*[）)]$"
 )
-_ADDRESSEE = re.compile(r"(?!.*(?:下列|如下|以下|的，))[^。]*[：:]$")
-_IMPRINT = re.compile(r"(?:抄送|抄报|主送|主题词|联系人|联系电话|联系方式|电话|邮箱|电子邮箱)\s*[：:]")
+_ADDRESSEE = re.compile(r"(?!.*(?:下列|如下|以下|的，|根据|《))[^。]*[：:]$")
+_IMPRINT = re.compile(r"(?:抄送|抄报|主送|主题词)\s*[：:]")
+_LABELLED = re.compile(
+    r"(?:联系人|联系电话|联系方式|电话|(?:电子)?邮箱|索\s*引\s*号|标\s*题|来源|发文\w\w|\w\w日期|发布时间|主题分类)\s*[：:]"
+)
 _INNER_ITEM = re.compile(rf"(?<=[：:；;。])\s*(?=[（(]{HAN_NUMBER}[）)])")
 
 
@@ -42,6 +45,7 @@ class _Outline:
     article: str = ""
     paragraph: int = 0
     opening: str = ""  # the current paragraph, which leads in any list that follows
+    closed: bool = False  # in the imprint (版记) that follows the text
 
     def read(self, line: int, text: str) -> None:
         if heading := article_heading(text):
@@ -66,9 +70,11 @@ class _Outline:
 
     def _restart(self, article: str = "") -> None:
         self.article, self.paragraph, self.opening, self.levels = article, 0, "", []
+        self.closed = False
 
     def _plain(self, line: int, text: str) -> None:
-        if not self.loose and self._is_furniture(text):
+        self.closed |= bool(self.clauses and _IMPRINT.match(text))
+        if not self.loose and (self.closed or self._is_furniture(text)):
             return
         self.levels = [] if self.article else [level for level in self.levels if not level.lead_in]
         self.paragraph += 1
@@ -79,14 +85,14 @@ class _Outline:
         """Titles, adoption notes, addressees, signatures and dates, which make no rule."""
         if self.article and self.paragraph == 0:
             return False
-        if _IMPRINT.match(text) or _NOTE.match(text):
+        if _IMPRINT.match(text) or _LABELLED.match(text) or _NOTE.match(text):
             return True
         if not self.clauses and _ADDRESSEE.match(text) and not RULE.search(text):
             return True
         return not re.search("[。；;，,：:！？]", text) and not (self.clauses and RULE.search(text))
 
     def _numbered(self, line: int, marker: re.Match[str], text: str) -> None:
-        style = marker.lastindex or 0
+        style, self.closed = marker.lastindex or 0, False
         number = ordinal(marker[style])
         styles = [level.style for level in self.levels]
         if style in styles:

@@ -10,9 +10,15 @@ NATIONWIDE = "全国"
 
 _PEOPLES = "(?:朝鲜|土家|布依|哈尼|傈僳|蒙古|[藏彝苗壮傣白回])族|蒙古自|柯尔克孜|哈萨克|维吾尔"
 _SUFFIX = re.compile(rf"(?<=..)(?:(?:{_PEOPLES}).*|自治区|地区|[省市盟])$")
-_UNLISTED = re.compile(
-    r"(?!关于|中华|全国|国家|国务院|各)([^\W关]{1,12}?自治[县旗州]|[^\W关]{1,4}?(?:[省县旗]|(?<![城上都超])市(?!场))"
-    r"|[^\W关]{1,5}?[区镇乡](?=人民|政府|人大|\w{2,10}?(?:局|委员会|办公室)(?:关于|$)))"
+_NO_PLACE = "(?!关于|中华|全国|国家|国务院|各|乡镇|区县|县乡|[城市]区|城[市镇乡])"
+_OFFICE = r"(?=人民|政府|人大|\w{2,10}?(?:局|委员会|办公室)(?:关于|$))"
+# Names that the gazetteer lacks. 市 and 区 also end common words, such as 城市, 上市, 社区 and 保护区.
+_BEFORE_OFFICE = re.compile(
+    rf"{_NO_PLACE}([^\W关]{{1,12}}?自治[县旗州]|[^\W关]{{1,5}}?[省市县区旗镇乡]{_OFFICE})"
+)
+_IN_TITLE = re.compile(rf"{_NO_PLACE}([^\W关]{{1,3}}?(?:[省县]|(?<![城上都超夜集])市(?![场民容政])))")
+_DISTRICT = re.compile(
+    rf"{_NO_PLACE}([^\W关]{{1,2}}(?:县|(?<![社景园城郊地小矿林库灌港护发胜验行务])区(?!域)))(?!.*条例)"
 )
 
 
@@ -40,15 +46,19 @@ def known_territories() -> list[Territory]:
     return list(dict.fromkeys(_gazetteer().values()))
 
 
+def is_placed(territory: Territory) -> bool:
+    """Whether all the levels above it are known: a county's name alone does not tell its province."""
+    return not territory or territory[0].endswith("省") or territory[0] in _gazetteer()
+
+
 def territory_at_start(text: str) -> Territory:
     """The place that opens `text`, with the places above it: 杭州市西湖区人民政府 lies in 浙江省."""
     rest = re.sub(r"^中共|[\s《]", "", text)
     found: Territory = ()
     while name := next((rest[:size] for size in range(13, 2, -1) if rest[:size] in _gazetteer()), ""):
         found, rest = _gazetteer()[name], rest[len(name) :]
-    if unlisted := _UNLISTED.match(rest):
-        below = territory_at_start(rest[unlisted.end() :]) if not found else ()
-        return (*found, unlisted[1], *below)
+    while unlisted := _BEFORE_OFFICE.match(rest) or (_DISTRICT if found else _IN_TITLE).match(rest):
+        found, rest = (*found, unlisted[1]), rest[unlisted.end() :]
     return found
 
 

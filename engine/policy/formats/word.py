@@ -1,0 +1,110 @@
+"""Word files. A docx is read here, since converters drop the 第一条 and （一） that Word numbers itself."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+from zipfile import ZipFile
+
+from engine.policy.lines import in_words
+
+_MAIN = "word/document.xml"
+_WORD_NUMBERS = ("chinese", "japanese", "taiwanese", "ideographDigital")
+_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# A text box is saved twice, and tracked changes keep what was deleted or moved away.
+_SKIPPED = {"pPr", "del", "moveFrom", "Fallback"}
+
+
+class _Level(NamedTuple):
+    start: int
+    style: str
+    pattern: str  # such as 第%1条
+
+
+def is_docx(archive: ZipFile) -> bool:
+    return _MAIN in archive.namelist()
+
+
+def docx_text(archive: ZipFile) -> str:
+    """One line a paragraph, as Word shows it with all changes accepted."""
+    return _text(ElementTree.fromstring(archive.read(_MAIN)), _Numbering(archive))
+
+
+def doc_text(data: bytes) -> str:
+    import office_oxide
+
+    with office_oxide.Document.from_bytes(data, "doc") as document:
+        return str(document.plain_text())
+
+
+def _text(element: Element, numbering: "_Numbering") -> str:
+    tag = element.tag.rpartition("}")[2]
+    if tag in _SKIPPED:
+        return ""
+    if tag == "t":
+        return element.text or ""
+    if tag in _CHARACTERS:
+        return "" if _attribute(element, "type") == "page" else _CHARACTERS[tag]
+    label = numbering.next_label(element) if tag == "p" else ""
+    inner = "".join(_text(child, numbering) for child in element)
+    return f"{label}{inner}\n" if tag == "p" else inner
+
+
+def _attribute(element: Element | None, name: str = "val") -> str:
+    values = element.items() if element is not None else ()
+    return next((value for key, value in values if key.endswith("}" + name)), "")
+
+
+def _value(element: Element, *path: str) -> str:
+    return _attribute(element.find("/".join("{*}" + step for step in path)))
+
+
+class _Numbering:
+    """Counts a document's automatic lists as Word does (ECMA-376, 17.9)."""
+
+    def __init__(self, archive: ZipFile) -> None:
+        def part(name: str) -> Element:
+            return ElementTree.fromstring(archive.read(name) if name in archive.namelist() else "<none/>")
+
+        numbering = part("word/numbering.xml")
+        self.styles = {_attribute(style, "styleId"): style for style in part("word/styles.xml")}
+        self.levels = {
+            (_attribute(abstract, "abstractNumId"), int(_attribute(level, "ilvl"))): _Level(
+                int(_value(level, "start") or 1), _value(level, "numFmt"), _value(level, "lvlText")
+            )
+            for abstract in numbering.iterfind("{*}abstractNum")
+            for level in abstract.iterfind("{*}lvl")
+        }
+        self.lists = {_attribute(each, "numId"): each for each in numbering.iterfind("{*}num")}
+        self.begun: set[str] = set()
+        self.counts: dict[str, dict[int, int]] = defaultdict(dict)
+
+    def next_label(self, paragraph: Element) -> str:
+        style = self.styles.get(_value(paragraph, "pPr", "pStyle"), paragraph)
+        source = paragraph if _value(paragraph, "pPr", "numPr", "numId") else style
+        list_id = _value(source, "pPr", "numPr", "numId")
+        if list_id not in self.lists:
+            return ""
+        abstract = _value(self.lists[list_id], "abstractNumId")
+        depth = int(_value(source, "pPr", "numPr", "ilvl") or 0)
+        level = self.levels.get((abstract, depth))
+        if level is None or level.style in ("bullet", "none"):
+            return ""
+        counts = self.counts[abstract]
+        if list_id not in self.begun:
+            self.begun.add(list_id)
+            for override in self.lists[list_id].iterfind("{*}lvlOverride"):
+                if restart := _value(override, "startOverride"):
+                    counts[int(_attribute(override, "ilvl"))] = int(restart) - 1
+        counts[depth] = counts.get(depth, level.start - 1) + 1
+        self.counts[abstract] = {each: count for each, count in counts.items() if each <= depth}
+        label = re.sub(r"%(\d)", lambda slot: self._numeral(abstract, int(slot[1]) - 1), level.pattern)
+        return label + ("　" if label.startswith("第") else "")
+
+    def _numeral(self, abstract: str, depth: int) -> str:
+        level = self.levels.get((abstract, depth), _Level(1, "", ""))
+        count = self.counts[abstract].get(depth, level.start)
+        if level.style.startswith("decimalEnclosedCircle") and 1 <= count <= 20:
+            return chr(ord("①") + count - 1)
+        return in_words(count) if level.style.startswith(_WORD_NUMBERS) else str(count)

@@ -1,0 +1,170 @@
+"""One invented document, saved in every way that users save one."""
+
+import gzip
+import io
+import json
+import zipfile
+from contextlib import suppress
+from datetime import date
+
+import docx
+import pypdfium2
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.errors import TooLargeError, UserError
+from engine.policy.reading import MAX_DOCUMENT_LENGTH, File, files_in, read_documents, read_text
+
+TITLE = "示例市公园条例"
+CLAUSES = [
+    "公园应当每日开放，开放的时间由公园管理机构确定并且向社会公布，不得擅自变更或者缩短。",
+    "禁止在公园内烧烤。",
+]
+LINES = [TITLE, f"第一条　{CLAUSES[0]}", f"第二条　{CLAUSES[1]}"]
+TEXT = "\n".join(LINES)
+W = nsdecls("w")
+
+
+def zipped(members):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+def word_file():
+    """Numbered by Word itself, with a page header and a tracked deletion."""
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "内部资料，注意保存。"
+    numbering = document.part.numbering_part.element
+    level = '<w:lvl w:ilvl="0"><w:numFmt w:val="chineseCounting"/><w:lvlText w:val="第%1条"/></w:lvl>'
+    numbering.insert(0, parse_xml(f'<w:abstractNum {W} w:abstractNumId="90">{level}</w:abstractNum>'))
+    numbering.append(parse_xml(f'<w:num {W} w:numId="90"><w:abstractNumId w:val="90"/></w:num>'))
+    document.add_paragraph(TITLE)
+    for clause in CLAUSES:
+        paragraph = document.add_paragraph(clause)._p
+        paragraph.get_or_add_pPr().append(parse_xml(f'<w:numPr {W}><w:numId w:val="90"/></w:numPr>'))
+        paragraph.append(parse_xml(f"<w:del {W}><w:r><w:delText>已删去。</w:delText></w:r></w:del>"))
+    out = io.BytesIO()
+    document.save(out)
+    return out.getvalue()
+
+
+def ofd_file():
+    """Wrapped at 20 characters, with its lines stored from the bottom up."""
+    rows = [line[start : start + 20] for line in LINES for start in range(0, len(line), 20)]
+    box = '<TextObject Boundary="28 {} 150 9" Size="5"><TextCode X="0" Y="5">{}</TextCode></TextObject>'
+    boxes = "".join(reversed([box.format(10 * number, row) for number, row in enumerate(rows)]))
+    space = 'xmlns="http://www.ofdspec.org/2016"'
+    return zipped(
+        {
+            "OFD.xml": f"<OFD {space}><DocBody><DocRoot>Doc_0/Document.xml</DocRoot></DocBody></OFD>",
+            "Doc_0/Document.xml": f'<Document {space}><Pages><Page BaseLoc="P/0.xml"/></Pages></Document>',
+            "Doc_0/P/0.xml": f"<Page {space}>{boxes}</Page>",
+        }
+    )
+
+
+def blank_pdf():
+    pdf, out = pypdfium2.PdfDocument.new(), io.BytesIO()
+    pdf.new_page(595, 842)
+    pdf.save(out)
+    return out.getvalue()
+
+
+PAGE = (
+    f"<html><head><title>{TITLE}_示例网</title><script>a='禁止。'</script></head>"
+    "<body><div>首页 | 政务公开</div>"
+    "<table><tr><td>成文日期：</td><td>2024-03-05</td></tr></table>"
+    f"<div><p>{LINES[1][:9]}<span>{LINES[1][9:20]}</span>\n  {LINES[1][20:]}</p><p>{LINES[2]}</p></div>"
+    "<div>版权所有，请勿转载</div></body></html>"
+)
+RECORD = json.dumps({"title": TITLE, "text": TEXT, "date": None}, ensure_ascii=False)
+SAVED = {
+    "utf8.txt": TEXT.encode(),
+    "gbk.txt": TEXT.replace("\n", "\r\n").encode("gbk"),
+    "utf16.txt": TEXT.encode("utf-16"),
+    "word.docx": word_file(),
+    "misnamed.doc": word_file(),
+    "page.ofd": ofd_file(),
+    "page.html": PAGE.encode("gbk"),
+    "page.mht": b"MIME-Version: 1.0\nContent-Type: multipart/related; boundary=x\n\n"
+    + b"--x\nContent-Type: text/html\n\n"
+    + PAGE.encode()
+    + b"\n--x--",
+    "laws.jsonl": RECORD.encode(),
+    "laws.jsonl.gz": gzip.compress(RECORD.encode(), mtime=0),
+    "laws.zip": zipped({"法规/条例.docx": word_file(), "__MACOSX/._a": b"\0", "法规/~$条例.docx": b"\0"}),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_document_reads_the_same_however_it_was_saved(name):
+    (document,), skipped = read_documents([File(name, SAVED[name])])
+    assert (document.title, skipped) == (TITLE, [])
+    assert [(each.article, each.text) for each in document.clauses] == [
+        ("第一条", CLAUSES[0]),
+        ("第二条", CLAUSES[1]),
+    ]
+
+
+def test_a_web_page_gives_the_facts_that_its_site_lists():
+    assert read_documents([File("a.html", PAGE.encode())]).documents[0].issued == date(2024, 3, 5)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"\x89PNG\r\n\x1a\n" + bytes(40), "scan"),
+        (blank_pdf(), "scan"),
+        (b"%PDF-1.7 cut short", "damaged"),
+        (word_file()[:900], "damaged"),
+        (b"", "no Chinese text"),
+        (b'{"title": "a"}', 'no "text"'),
+        (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "cannot be read as a document"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_file_is_named_with_its_cause_and_stops_no_other(data, cause):
+    documents, (skipped,) = read_documents([File("bad", data), File("good", TEXT.encode())])
+    assert [document.title for document in documents] == [TITLE]
+    assert skipped.reason.en.startswith("bad: ")
+    assert cause in skipped.reason.en
+
+
+def test_an_overlong_text_is_refused():
+    with pytest.raises(TooLargeError):
+        read_text(File("long.txt", "长".encode() * (MAX_DOCUMENT_LENGTH + 1)))
+
+
+def test_a_folder_is_read_without_what_programs_leave_in_it(tmp_path):
+    for name in ("sub/a.txt", "a_files/style.css", "~$a.docx", ".DS_Store"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(b"x")
+    assert [file.name for file in files_in(tmp_path)] == ["a.txt"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=120)
+@given(st.sampled_from(sorted(SAVED)), st.floats(0, 1), st.binary(max_size=6), st.booleans())
+def test_a_damaged_file_gives_text_or_a_message_and_never_a_crash(name, where, noise, cut):
+    at = int(where * len(SAVED[name]))
+    data = SAVED[name][:at] + noise + (b"" if cut else SAVED[name][at + len(noise) :])
+    with suppress(UserError):
+        assert read_text(File(name, data)).strip()
+
+
+def test_the_real_files_give_their_titles_and_numbers(shared):
+    documents, skipped = read_documents(files_in(shared / "documents"))
+    assert [each.name for each in skipped] == ["notice_scan.png"]
+    assert {(document.title, document.number) for document in documents} == {
+        ("人民检察院检察建议工作规定", "高检发释字〔2019〕1号"),
+        ("全国人民代表大会关于设立香港特别行政区的决定", ""),
+        ("国务院办公厅关于全面推行行政规范性文件合法性审核机制的指导意见", "国办发〔2018〕115号"),
+        ("中华人民共和国反家庭暴力法", ""),
+        ("关于加强个人所得税纳税信用建设的通知", "发改办财金规〔2019〕860号"),
+        ("关于同意张阿三同志辞职的批复", "路卫发〔2011〕76号"),
+    }
