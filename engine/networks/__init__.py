@@ -12,7 +12,24 @@ ARCHITECTURES = {
     "default": "cascade.Cascade",
     "reader": "reader.Reader",
     "tagger": "tagger.Tagger",
+    "agrimfln": "agrimfln.AgriMFLN",
+    "sac-bilstm": "sac_bilstm.SacBiLSTM",
+    "target-fusion": "target_fusion.TargetFusion",
+    "lstm": "baselines.Lstm",
+    "bilstm": "baselines.BiLstm",
+    "transformer": "baselines.Transformer",
+    "word-cnn": "baselines.WordCnn",
+    "character-cnn": "baselines.CharacterCnn",
+    "multichannel-cnn": "baselines.MultichannelCnn",
+    "dccnn": "baselines.Dccnn",
+    "bilstm-then-cnn": "baselines.BiLstmThenCnn",
+    "bilstm-beside-cnn": "baselines.BiLstmBesideCnn",
+    "textcnn": "baselines.TextCnn",
+    "self-attention": "baselines.AttentionAlone",
+    "bilstm-attention": "baselines.BiLstmAttention",
+    "majority": "baselines.Majority",
 }
+CLASSIFIERS = tuple(name for name in ARCHITECTURES if name != "tagger")
 
 
 def network_class(architecture: str) -> type["Network"]:

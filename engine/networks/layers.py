@@ -36,6 +36,12 @@ class AttentionPool(nn.Module):
         return attend(states, self.score(states).squeeze(-1), mask)
 
 
+def run_lstm(lstm: nn.LSTM, states: Tensor) -> Tensor:
+    """In full precision: autocast may give cuDNN's LSTM float16, in which unscaled gradients vanish."""
+    with torch.autocast(states.device.type, enabled=False):
+        return lstm(states.float())[0]
+
+
 class BiLSTM(nn.Module):
     """Two one-way LSTMs: packed sequences would mask padding too, but miss the CPU's fast kernel."""
 
@@ -54,4 +60,5 @@ class BiLSTM(nn.Module):
         def reverse(each: Tensor) -> Tensor:
             return each.flatten(0, 1).index_select(0, mirror).view(size, length, -1)
 
-        return torch.cat([self.ahead(states)[0], reverse(self.back(reverse(states))[0])], dim=-1)
+        ahead, back = run_lstm(self.ahead, states), run_lstm(self.back, reverse(states))
+        return torch.cat([ahead, reverse(back)], dim=-1)

@@ -1,0 +1,1 @@
+"""Reproduces the tables of the three papers. docs/papers.md describes it."""
