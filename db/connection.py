@@ -9,10 +9,11 @@ from typing import Any
 
 import orjson
 from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy import URL, Connection, create_engine, event, func, select
 
 BUSY_SECONDS = 60
 CONNECT_SECONDS = 10
+SCHEMA_LOCK = 0x6775616E  # any number that no other program on the server uses
 
 
 class Database:
@@ -57,6 +58,11 @@ class Database:
                 # A transaction that began as a reader could not wait for the write lock: it would fail.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+
+    def lock_schema(self, connection: Connection) -> None:
+        """Until this write ends, no other that asks may go on. On SQLite that is so of every write."""
+        if not self.file:
+            connection.execute(select(func.pg_advisory_xact_lock(SCHEMA_LOCK)))
 
     def use_write_ahead_log(self) -> None:
         """Lets a new SQLite file be read while it is written. The file remembers it."""

@@ -8,6 +8,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 T = TypeVar("T")
 
+BATCH_SIZE = 1000  # suits one IN list, and one transaction that others should hardly wait for
+
 
 def insert_or_skip(connection: Connection, table: Table) -> Insert:
     return _insert(connection, table).on_conflict_do_nothing()
@@ -28,8 +30,7 @@ def for_each(connection: Connection, statement: Executable, rows: Sequence[Mappi
         connection.execute(statement, rows)
 
 
-def batches(values: Sequence[T], size: int = 1000) -> Iterator[Sequence[T]]:
-    """The default size suits one IN list, and one transaction that others should hardly wait for."""
+def batches(values: Sequence[T], size: int = BATCH_SIZE) -> Iterator[Sequence[T]]:
     return (values[start : start + size] for start in range(0, len(values), size))
 
 

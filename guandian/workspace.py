@@ -94,6 +94,7 @@ class Workspace:
         with explained(self.database.url):
             self.database.use_write_ahead_log()
         with self.write(quiet=True) as connection:
+            self.database.lock_schema(connection)
             # Asked again under the lock, since another process may have been first.
             if found is not None and migrations.current(connection) == found:
                 self._copy_aside(found)

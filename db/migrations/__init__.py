@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, func, inspect, select, text
+from sqlalchemy import Connection, inspect, text
 
 if TYPE_CHECKING:
     from alembic.config import Config
 
 FOLDER = Path(__file__).parent
-POSTGRES_LOCK = 0x6775616E  # any number that no other program on the server uses
 
 
 def revisions() -> list[str]:
@@ -28,8 +27,6 @@ def upgrade(connection: Connection, revision: str = "head") -> None:
     """Runs in the caller's transaction, so a migration that fails leaves no trace."""
     from alembic import command
 
-    if connection.dialect.name == "postgresql":
-        connection.execute(select(func.pg_advisory_xact_lock(POSTGRES_LOCK)))  # web and worker start together
     command.upgrade(configuration(connection), revision)
 
 

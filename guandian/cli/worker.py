@@ -1,0 +1,24 @@
+"""guandian worker"""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from guandian import worker
+from guandian.workspace import Workspace
+
+
+def command(
+    threads: Annotated[int, typer.Option(min=1, max=8, help="Steps to run at once.")] = worker.THREADS,
+    with_parent: Annotated[bool, typer.Option("--with-parent", hidden=True)] = False,
+) -> None:
+    """Run background jobs until stopped. Any number of workers may share one store."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    if with_parent:
+        worker.end_with_parent()
+    with Workspace.open() as workspace:
+        if not with_parent:
+            print("Waiting for jobs. Press Ctrl-C to stop.", file=sys.stderr)
+        worker.run(workspace, threads)

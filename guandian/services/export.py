@@ -1,0 +1,130 @@
+"""Writing items out, with phone and order numbers masked."""
+
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+from db.filters import Filter
+from db.queries import audit, items
+from db.statements import batches
+from engine.errors import Language, Message
+from engine.privacy import mask
+from engine.wording import NAMES
+from engine.writers import Format, write_json_lines, write_table
+from guandian.services.access import require_datasets
+from guandian.services.items import Item, load_items, require_filter
+from guandian.services.verdicts import as_aspects
+from guandian.store_errors import StoreError
+from guandian.users import User
+from guandian.workspace import Workspace
+
+_TITLES = {
+    "id": Message("ID", "编号"),
+    "text": Message("Text", "评论内容"),
+    "target": Message("Target", "目标"),
+    "label": Message("Label", "标签"),
+    "predicted": Message("Predicted", "模型判断"),
+    "confidence": Message("Confidence", "置信度"),
+    "score": Message("Model score", "模型倾向值"),
+    "corrected": Message("Corrected", "人工修正"),
+    "aspects": Message("Opinions", "观点"),
+    "rating": Message("Rating", "星级"),
+    "time": Message("Time", "评论时间"),
+    "product": Message("Product", "商品"),
+    "sku": Message("SKU", "规格"),
+    "follow_up": Message("Follow-up", "追评"),
+    "follow_up_label": Message("Follow-up verdict", "追评倾向"),
+    "placeholder": Message("Placeholder", "默认评价"),
+}
+_SHEET_COLUMNS = {
+    "reviews": [name for name in _TITLES if name != "target"],
+    "stance": ["id", "text", "target", "label", "predicted", "confidence", "score", "corrected"],
+}
+_YES, _NO = Message("Yes", "是"), Message("No", "否")
+
+
+def export_items(
+    workspace: Workspace, user: User, chosen: Filter, format: Format, language: Language | None = "zh"
+) -> bytes:
+    out = io.BytesIO()
+    write_items(workspace, user, chosen, out, format, language)
+    return out.getvalue()
+
+
+def write_items(
+    workspace: Workspace,
+    user: User,
+    chosen: Filter,
+    out: IO[bytes],
+    format: Format,
+    language: Language | None = None,
+) -> int:
+    """With a language, a sheet is worded for people; JSON Lines is always for programs. Returns the count."""
+    records = item_records(workspace, user, chosen)
+    if format == "jsonl":
+        return write_json_lines(out, records)
+    with workspace.read() as connection:
+        kinds = {dataset.kind for dataset in require_datasets(connection, user, chosen.datasets)}
+    columns = _SHEET_COLUMNS[kinds.pop()] if len(kinds) == 1 else list(_TITLES)
+    header = [_TITLES[name].say(language) for name in columns] if language else columns
+    worded = (_worded(record, language) for record in records) if language else records
+    return write_table(out, format, header, ([record[name] for name in columns] for record in worded))
+
+
+def item_records(workspace: Workspace, user: User, chosen: Filter) -> Iterator[dict[str, Any]]:
+    """A record for each item, in the order they were imported, read a batch at a time."""
+    with workspace.read() as connection:
+        require_filter(connection, user, chosen)
+        names = ", ".join(dataset.name for dataset in require_datasets(connection, user, chosen.datasets))
+        item_ids = items.ids(connection, chosen)
+    with suppress(StoreError), workspace.write(quiet=True) as connection:  # a full disk must not lock data in
+        audit.record(connection, user.id, "dataset.export", f"{names}: {len(item_ids)}")
+
+    def records() -> Iterator[dict[str, Any]]:
+        for batch in batches(item_ids):
+            with workspace.read() as connection:
+                loaded = load_items(connection, batch)
+            yield from map(as_record, loaded)
+
+    return records()
+
+
+def as_record(item: Item) -> dict[str, Any]:
+    return {
+        "id": item.id,
+        "text": mask(item.text),
+        "target": item.target,
+        "rating": item.rating,
+        "time": item.time,
+        "product": item.product,
+        "sku": item.sku,
+        "follow_up": item.follow_up and mask(item.follow_up),
+        "placeholder": item.placeholder,
+        "label": item.label,
+        "predicted": item.predicted,
+        "corrected": item.corrected,
+        "confidence": item.confidence,
+        "score": item.score,
+        "aspects": as_aspects(item.opinions),
+        "follow_up_label": item.follow_up_label,
+        "follow_up_score": item.follow_up_score,
+        "follow_up_aspects": as_aspects(item.follow_up_opinions),
+    }
+
+
+def _worded(record: dict[str, Any], language: Language) -> dict[str, Any]:
+    opinions = [
+        f"{NAMES[each['aspect']].say(language)} {NAMES[each['polarity']].say(language)}: "
+        + record[text][each["start"] : each["end"]]
+        for text, aspects in (("text", "aspects"), ("follow_up", "follow_up_aspects"))
+        for each in record[aspects]
+    ]
+    record["aspects"] = "; ".join(opinions)
+    for name in ("label", "predicted", "follow_up_label"):
+        record[name] = record[name] and NAMES[record[name]].say(language)
+    for name in ("corrected", "placeholder"):
+        record[name] = (_YES if record[name] else _NO).say(language)
+    for name in ("confidence", "score"):
+        record[name] = record[name] and round(record[name], 4)
+    return record

@@ -1,0 +1,185 @@
+"""Which model serves each task, and the versions trained here. They live in the store, for every process."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection, Row
+
+from db.queries import audit, models
+from engine.cards import SHIPPED, ModelCard, parse_meta, shipped_card
+from engine.errors import ForbiddenError, UserError
+from engine.labels import Task
+from guandian.services.shipped_models import DEFAULTS, for_task, load_shipped, no_such_model
+from guandian.users import Permission, User
+from guandian.workspace import Workspace
+
+if TYPE_CHECKING:
+    from engine.classifier import Classifier
+    from engine.model_files import Model
+    from engine.opinions import OpinionTagger
+    from guandian.services.jobs import Job
+
+
+@dataclass(frozen=True)
+class ModelVersion:
+    """`key` is what chooses it: a shipped model's name, or else the version. A shipped one has no owner."""
+
+    key: str
+    version: str
+    task: Task
+    name: str
+    card: ModelCard
+    active: bool
+    owner: str | None
+    created_at: datetime | None
+    detail: dict[str, Any]
+
+
+def classifier(
+    workspace: Workspace, user: User, task: Task = "sentiment", name: str | None = None
+) -> "Classifier":
+    """The model in use for the task, or the one with that shipped name or stored version."""
+    from engine.model_files import as_classifier
+
+    return as_classifier(for_task(load_model(workspace, user, task, name), task))
+
+
+def tagger(workspace: Workspace, user: User, name: str | None = None) -> "OpinionTagger":
+    from engine.model_files import as_tagger
+
+    return as_tagger(load_model(workspace, user, "opinions", name))
+
+
+def load_model(workspace: Workspace, user: User, task: Task, name: str | None = None) -> "Model":
+    from engine.model_files import ModelFiles, unpack
+
+    user.require(Permission.SCORE)
+    with workspace.read() as connection:
+        active = in_use(connection)[task]
+        key = active if name is None else name
+        if key not in SHIPPED:
+            _require_stored(connection, user, key)
+
+    def load() -> "Model":
+        with workspace.read() as connection:
+            files = ModelFiles(*models.files(connection, key))
+        return unpack(files, key)
+
+    # A process holds the stored model in use for each task, and the last other one asked for.
+    return (
+        load_shipped(key) if key in SHIPPED else workspace.cached(("model", task, key == active), key, load)
+    )
+
+
+def list_versions(
+    workspace: Workspace, user: User, task: Task | None = None, shipped: bool = False
+) -> list[ModelVersion]:
+    """The stored models that the user may use, newest first; with `shipped`, the shipped ones after them."""
+    user.require(Permission.SCORE)
+    with workspace.read() as connection:
+        active = set(in_use(connection).values())
+        found = [_stored(row, active) for row in models.listed(connection) if _may_use(user, row, active)]
+    if shipped:
+        found += [_shipped(workspace, name, active) for name in SHIPPED if task in (None, SHIPPED[name])]
+    return [each for each in found if task in (None, each.task)]
+
+
+def store_model(
+    workspace: Workspace, user: User, model: "Model", detail: dict[str, Any] | None = None
+) -> ModelVersion:
+    """Keeps a trained model. It serves nobody else until it is promoted."""
+    from engine.model_files import pack
+
+    user.require(Permission.TRAIN)
+    files = pack(model)
+    card, _ = parse_meta(files.meta)
+    described = {"version": card.version, "task": card.task, "name": card.name, "card": asdict(card)}
+    with workspace.write() as connection:
+        models.add(connection, **described, **files._asdict(), owner_id=user.id, detail=detail or {})
+        audit.record(connection, user.id, "model.store", card.version)
+        return _stored(_require_stored(connection, user, card.version), set(in_use(connection).values()))
+
+
+def promote(workspace: Workspace, user: User, name: str) -> "Job | None":
+    """From its next request on, every process serves this model. Returns the job that rescores, if any."""
+    user.require(Permission.PROMOTE)
+    with workspace.read() as connection:
+        task = shipped_card(name).task if name in SHIPPED else _require_stored(connection, user, name).task
+    with workspace.write() as connection:
+        if in_use(connection)[task] != name:
+            models.promote(connection, task, name)
+            audit.record(connection, user.id, "model.promote", name)
+    return _rescore(workspace, user)
+
+
+def roll_back(workspace: Workspace, user: User, task: Task) -> "Job | None":
+    """Goes back to the model that served before the latest promotion."""
+    user.require(Permission.PROMOTE)
+    with workspace.write() as connection:
+        if not models.take_back(connection, task):
+            raise UserError(
+                "The shipped model is in use, so there is nothing to roll back.",
+                "当前使用的是自带模型，没有可以回滚的版本。",
+            )
+        audit.record(connection, user.id, "model.roll_back", in_use(connection)[task])
+    return _rescore(workspace, user)
+
+
+def delete_version(workspace: Workspace, user: User, version: str) -> None:
+    user.require(Permission.TRAIN)
+    with workspace.write() as connection:
+        row = _require_stored(connection, user, version)
+        if version == in_use(connection)[row.task]:
+            raise ForbiddenError(
+                "This model is in use. An administrator must roll back or promote another first.",
+                "这个模型正在使用中。请先由管理员回滚或启用其他模型。",
+            )
+        models.remove(connection, version)
+        audit.record(connection, user.id, "model.delete", version)
+
+
+def in_use(connection: Connection) -> dict[str, str]:
+    """For each task, the shipped name or stored version that serves it."""
+    return DEFAULTS | models.promoted(connection)
+
+
+def version_in_use(workspace: Workspace, connection: Connection, task: Task) -> str:
+    """What a prediction made now would be filed under. No model is loaded to tell."""
+    key = in_use(connection)[task]
+    return _card(workspace, key).version if key in SHIPPED else key
+
+
+def _rescore(workspace: Workspace, user: User) -> "Job | None":
+    from guandian.services import rescoring  # which imports this module
+
+    return rescoring.catch_up(workspace, user)
+
+
+def _card(workspace: Workspace, name: str) -> ModelCard:
+    return workspace.cached(("card", name), None, lambda: shipped_card(name))
+
+
+def _may_use(user: User, row: Row[Any], active: set[str]) -> bool:
+    """A model can give away what it learned from, so it is its maker's until it is promoted."""
+    return user.is_admin or row.owner_id == user.id or row.version in active
+
+
+def _require_stored(connection: Connection, user: User, version: str) -> Row[Any]:
+    row = models.get(connection, version)
+    if row is None or not _may_use(user, row, set(in_use(connection).values())):
+        raise no_such_model(version)
+    return row
+
+
+def _stored(row: Row[Any], active: set[str]) -> ModelVersion:
+    card = ModelCard(**row.card | {"labels": tuple(row.card["labels"]), "data": tuple(row.card["data"])})
+    serving = row.version in active
+    return ModelVersion(
+        row.version, row.version, row.task, row.name, card, serving, row.owner, row.created_at, row.detail
+    )
+
+
+def _shipped(workspace: Workspace, name: str, active: set[str]) -> ModelVersion:
+    card = _card(workspace, name)
+    return ModelVersion(name, card.version, card.task, name, card, name in active, None, None, {})
