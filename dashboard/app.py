@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import navigation, theme
+from dashboard import navigation, theme, ui
 from dashboard.strings import LANGUAGE_COOKIE, LANGUAGE_KEY, LANGUAGES, browser_language, language, t
 
 _YEAR = 365 * 24 * 3600
@@ -25,10 +25,9 @@ def _declare_language() -> None:
     """`lang` picks the Simplified forms of shared characters and the style sheet's Chinese wording."""
     chosen = language()
     kept_for = 0 if chosen == browser_language() else _YEAR
-    st.html(
-        f"<script>document.documentElement.lang = '{'zh-CN' if chosen == 'zh' else 'en'}';"
-        f"document.cookie = '{LANGUAGE_COOKIE}={chosen}; path=/; max-age={kept_for}';</script>",
-        unsafe_allow_javascript=True,
+    ui.script(
+        f"document.documentElement.lang = '{'zh-CN' if chosen == 'zh' else 'en'}';"
+        f"document.cookie = '{LANGUAGE_COOKIE}={chosen}; path=/; max-age={kept_for}';"
     )
 
 
@@ -38,8 +37,7 @@ def main() -> None:
     st.logo(theme.STATIC / "logo.svg", size="large", icon_image=theme.STATIC / "icon.svg")
     with st.sidebar:
         _language_switch()
-    with st.container(key="gd-script"):
-        _declare_language()
+    _declare_language()
     page = navigation.current()
     st.set_page_config(page_title=f"{page.title} · {t('nav.product')}")
     page.run()

@@ -1,5 +1,6 @@
 """Marks stretches of a text, given as offsets into it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -7,6 +8,8 @@ from markupsafe import Markup
 
 if TYPE_CHECKING:
     from engine.explanation import Span
+
+Weight = Literal["contribution", "attention"]
 
 # Marking every word a little would hide the few that matter.
 _FAINTEST = 0.2
@@ -36,15 +39,22 @@ def marked(text: str, marks: Iterable[Mark]) -> Markup:
     return Markup().join([*pieces, text[done:]])
 
 
+def found(text: str, search: str) -> list[Mark]:
+    """Marks for the words of a search."""
+    hits = (hit for word in search.split() for hit in re.finditer(re.escape(word), text, re.IGNORECASE))
+    return [Mark(*hit.span(), "warning") for hit in hits]
+
+
 def explained(
-    text: str, spans: Sequence["Span"], by: Literal["contribution", "attention"] = "contribution"
+    text: str, spans: Sequence["Span"], by: Weight = "contribution", over: Sequence[Mark] = ()
 ) -> Markup:
-    """Shades each word by its weight against the heaviest. Contributions take the colour of their side."""
+    """Shades each word by its weight against the heaviest, except where one of the marks `over` lies."""
     weights = [getattr(span, by) for span in spans]
     heaviest = max(map(abs, weights), default=0.0)
-    marks = []
+    marks = list(over)
     for span, weight in zip(spans, weights, strict=True):
-        if abs(weight) > _FAINTEST * heaviest:
+        covered = any(mark.start < span.end and span.start < mark.end for mark in over)
+        if abs(weight) > _FAINTEST * heaviest and not covered:
             tone = "warning" if by == "attention" else "positive" if weight > 0 else "negative"
             title = f"{weight:.0%}" if by == "attention" else f"{weight:+.2f}"
             marks.append(Mark(span.start, span.end, tone, abs(weight) / heaviest, title))

@@ -1,9 +1,16 @@
 """The store that the dashboard works in, and who is using it."""
 
-from functools import cache
+import re
+from collections.abc import Callable, Hashable
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+import streamlit as st
 
 from guandian.users import LOCAL_USER, User
 from guandian.workspace import Workspace
+
+T = TypeVar("T")
 
 
 @cache
@@ -19,3 +26,25 @@ def user() -> User:
 def acting() -> tuple[Workspace, User]:
     """The two arguments that every service begins with."""
     return workspace(), user()
+
+
+@lru_cache(maxsize=256)
+def _answer(service: Callable[..., Any], asker: User, revision: int, *arguments: Hashable) -> Any:
+    return service(workspace(), asker, *arguments)
+
+
+def cached(service: Callable[..., T], *arguments: Hashable) -> T:
+    """A reading service's answer, kept for this user until any process changes the store."""
+    return _answer(service, user(), workspace().revision(), *arguments)
+
+
+def choose_dataset(dataset_id: int | None) -> None:
+    st.session_state["chosen-dataset"] = dataset_id
+
+
+def chosen_dataset() -> int | None:
+    """The dataset last chosen on any page; after a reload, the one in the address."""
+    in_address = st.query_params.get("dataset", "")
+    if "chosen-dataset" not in st.session_state and re.fullmatch("[0-9]{1,18}", in_address):
+        choose_dataset(int(in_address))
+    return st.session_state.get("chosen-dataset")

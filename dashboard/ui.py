@@ -42,6 +42,11 @@ def html(markup: str) -> None:
     st.html(f"<div>{escape(markup)}</div>")
 
 
+def script(code: str) -> None:
+    """Runs our own JavaScript. Never put a user's words in it."""
+    st.html(f'<span class="gd-script"></span><script>{code}</script>', unsafe_allow_javascript=True)
+
+
 def icon_markup(name: str) -> Markup:
     return Markup('<span class="gd-icon" translate="no" aria-hidden="true">{}</span>').format(name)
 

@@ -1,5 +1,7 @@
 """A real server and a real browser page, as the tests and the benchmarks drive them."""
 
+import csv
+import io
 import json
 import os
 import shutil
@@ -32,6 +34,12 @@ _SETTLED = """() => {
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+def reviews_csv(header, rows, encoding="utf-8"):
+    text = io.StringIO()
+    csv.writer(text).writerows([header, *rows])
+    return text.getvalue().encode(encoding)
 
 
 def launch_chromium(playwright):
@@ -139,6 +147,21 @@ class App:
         """Picks an option of a select box."""
         self.page.get_by_role("combobox", name=label).first.click()
         self.page.get_by_role("option", name=option).first.click()
+        self.settle()
+
+    def click_mark(self, key, trace, point):
+        """Clicks a bar of the chart that was shown with this key."""
+        bar = (
+            self.page.locator(f'[class*="st-key-{key}-"] .barlayer .trace')
+            .nth(trace)
+            .locator(".point")
+            .nth(point)
+        )
+        bar.scroll_into_view_if_needed()
+        # Plotly lays a pane over its marks, and takes a click only where the pointer has hovered.
+        bar.hover(force=True)
+        expect(self.page.locator(".hovertext")).to_be_visible()
+        bar.click(force=True)
         self.settle()
 
     def failures(self):

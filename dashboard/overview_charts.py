@@ -1,0 +1,109 @@
+"""The overview's charts. A mark's `customdata` begins with its row's position and its label."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+import plotly.graph_objects as go
+
+from dashboard import charts, theme
+from dashboard.strings import t
+from engine.distinctive import DistinctiveWord
+from engine.labels import SENTIMENTS
+from guandian.services.overview import Period, Step, Tally
+
+_ROW_HEIGHT = 34
+_DAY_MS = 86_400_000
+_MOST_TICKS = 8
+
+
+def period_name(period: Period, step: Step) -> str:
+    first = period.first
+    return {
+        "day": f"{first}",
+        "week": f"{first} ~ {period.last:%m-%d}",
+        "month": f"{first:%Y-%m}",
+        "quarter": f"{first.year} Q{(first.month + 2) // 3}",
+        "year": f"{first.year}",
+    }[step]
+
+
+def _bars(tallies: Sequence[Tally[Any]], names: Sequence[str], label: str, **geometry: Any) -> go.Bar:
+    name = t(f"common.label.{label}")
+    return go.Bar(
+        name=name,
+        marker={"color": theme.COLOURS[label], "line": {"color": theme.SURFACE, "width": 0.5}},
+        customdata=[(position, label) for position in range(len(tallies))],
+        hovertext=[
+            f"{charts.label(group, 48)}<br><b>{name} {tally.counts[label]:,}</b> / {tally.total:,}"
+            f" ({tally.share(label):.1%})"
+            for tally, group in zip(tallies, names, strict=True)
+        ],
+        hoverinfo="text",
+        **geometry,
+    )
+
+
+def _rows(figure: go.Figure, ticks: Sequence[str]) -> go.Figure:
+    """Rows are placed by number: two long names may be cut to the same label."""
+    rows = {"tickvals": list(range(len(ticks))), "ticktext": ticks, "range": (len(ticks) - 0.5, -0.5)}
+    return figure.update_yaxes(**rows, showgrid=False, tickfont_color=theme.INK)
+
+
+def trend(periods: Sequence[Tally[Period]], step: Step, as_shares: bool) -> go.Figure:
+    figure = charts.figure(290)
+    names = [period_name(tally.key, step) for tally in periods]
+    days = [(tally.key.last - tally.key.first + timedelta(days=1)).days for tally in periods]
+    starts = [tally.key.first for tally in periods]
+    for label in SENTIMENTS:
+        heights = [tally.share(label) if as_shares else tally.counts[label] for tally in periods]
+        widths = [0.72 * length * _DAY_MS for length in days]
+        figure.add_trace(_bars(periods, names, label, x=starts, y=heights, width=widths))
+    ticks = [f"{start:%m-%d}" for start in starts] if step in ("day", "week") else names
+    # Ticks keep their distance in time, since periods with no reviews leave gaps.
+    gap, kept = (starts[-1] - starts[0]) / _MOST_TICKS, [0]
+    for position, start in enumerate(starts):
+        if start - starts[kept[-1]] > gap:
+            kept.append(position)
+    figure.update_xaxes(type="date", tickvals=[starts[i] for i in kept], ticktext=[ticks[i] for i in kept])
+    return figure.update_layout(barmode="stack", yaxis_tickformat=".0%" if as_shares else ",~r")
+
+
+def shares(tallies: Sequence[Tally[Any]], names: Sequence[str]) -> go.Figure:
+    """A bar for each group, split by sentiment, with the number of reviews that it rests on."""
+    figure = charts.figure(44 + _ROW_HEIGHT * len(tallies))
+    for label in SENTIMENTS:
+        parts = [tally.share(label) for tally in tallies]
+        inside = {
+            "text": [f"{part:.0%}" if part >= 0.1 else "" for part in parts],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "textangle": 0,
+            "textfont": {"color": theme.INK if label == "neutral" else theme.SURFACE, "size": 12},
+        }
+        figure.add_trace(_bars(tallies, names, label, x=parts, orientation="h", **inside))
+    for position, tally in enumerate(tallies):
+        size = {"text": f"{tally.total:,}", "font": {"color": theme.MUTED, "size": 12}}
+        figure.add_annotation(
+            x=1, y=position, xref="paper", xanchor="left", xshift=4, showarrow=False, **size
+        )
+    figure.update_layout(barmode="stack", margin_r=56).update_xaxes(visible=False, range=(0, 1))
+    return _rows(figure, [charts.label(name, 14) for name in names])
+
+
+def words(found: Sequence[DistinctiveWord]) -> go.Figure:
+    figure = charts.figure(8 + 28 * len(found))
+    figure.add_bar(
+        x=[word.inside for word in found],
+        orientation="h",
+        marker_color=theme.COLOURS["negative"],
+        customdata=[(position, "negative") for position in range(len(found))],
+        text=[f"{word.inside:.0%}" for word in found],
+        textposition="outside",
+        textfont={"color": theme.MUTED, "size": 12},
+        cliponaxis=False,
+        hovertext=[t("overview.words.hover", inside=word.inside, outside=word.outside) for word in found],
+        hoverinfo="text",
+    )
+    figure.update_layout(margin_r=40).update_xaxes(visible=False)
+    return _rows(figure, [charts.label(word.word, 10) for word in found])

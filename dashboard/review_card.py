@@ -1,0 +1,125 @@
+"""One review: its text with the words that decided it, and its label, which can be corrected in place."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import streamlit as st
+from markupsafe import Markup
+
+from dashboard import errors, session, ui
+from dashboard.highlight import Mark, Weight, explained, found, marked
+from dashboard.strings import t
+from engine.explanation import Span
+from engine.labels import SENTIMENTS, Opinion
+from guandian.services import labels, models, scoring
+from guandian.services.items import Filter, Item
+
+
+@lru_cache(maxsize=2000)
+def _spans(text: str, model_version: str) -> tuple[Span, ...]:
+    return scoring.explain_text(*session.acting(), text).spans
+
+
+def _highlighted(text: str, opinions: tuple[Opinion, ...], why: Filter | None, by: Weight) -> Markup:
+    """A review that is listed for an aspect shows its words on it; any other, the model's reasons."""
+    if why and (why.aspect or why.polarity):
+        wanted = (
+            Mark(each.start, each.end, each.polarity)
+            for each in opinions
+            if why.aspect in (None, each.aspect) and why.polarity in (None, each.polarity)
+        )
+        return marked(text, wanted)
+    spans = _spans(text, models.classifier(*session.acting()).version)
+    return explained(text, spans, by, over=found(text, why.search) if why else ())
+
+
+def _facts(item: Item) -> Markup:
+    facts = [Markup("<span>{}</span>").format(fact) for fact in (item.product, item.sku) if fact]
+    if item.time:
+        facts.insert(0, Markup("<time>{:%Y-%m-%d}</time>").format(item.time))
+    if item.rating:
+        stars = Markup('<span class="gd-stars" role="img" aria-label="{}/5">{}<i>{}</i></span>')
+        facts.insert(0, stars.format(item.rating, "★" * item.rating, "★" * (5 - item.rating)))
+    return Markup('<p class="gd-meta">{}</p>').format(Markup().join(facts)) if facts else Markup()
+
+
+def review_markup(item: Item, why: Filter | None = None, by: Weight = "contribution") -> Markup:
+    """Everything that the shopper gave. `why` is the filter that found the review."""
+    body = _facts(item)
+    if item.placeholder:
+        body += Markup('<p class="gd-text gd-faint">{}</p>').format(item.text)
+    elif item.text:
+        body += Markup('<p class="gd-text">{}</p>').format(_highlighted(item.text, item.opinions, why, by))
+    if item.follow_up:
+        tone = item.follow_up_label or "muted"
+        name = t("reviews.follow_up") + (f" · {t(f'common.label.{tone}')}" if item.follow_up_label else "")
+        text = _highlighted(item.follow_up, item.follow_up_opinions, why, by)
+        body += Markup('<p class="gd-quote gd-{}">{} {}</p>').format(tone, ui.badge(name, tone), text)
+    return Markup('<article class="gd-review">{}</article>').format(body)
+
+
+def _verdict(item: Item) -> Markup:
+    """Who gave the label, and the aspects that the review speaks of."""
+    if item.placeholder:
+        source = t("reviews.source.placeholder")
+    elif item.corrected and item.predicted not in (None, item.label):
+        source = t("reviews.source.corrected", label=t(f"common.label.{item.predicted}"))
+    elif item.corrected:
+        source = t("reviews.source.confirmed")
+    elif item.confidence is not None:
+        source = t("reviews.source.model", confidence=min(item.confidence, 0.99))
+    else:
+        source = t("reviews.source.waiting") if item.text else ""
+    spoken_of = dict.fromkeys(
+        (each.aspect, each.polarity) for each in item.opinions + item.follow_up_opinions
+    )
+    signs = dict(zip(SENTIMENTS, ("−", "·", "+"), strict=True))
+    badges = (ui.badge(f"{t(f'common.aspect.{aspect}')} {signs[side]}", side) for aspect, side in spoken_of)
+    return Markup('<p class="gd-meta gd-chips">{}<span>{}</span></p>').format(Markup().join(badges), source)
+
+
+@errors.callback
+def _relabel(item_id: int, label: str | None, then: Callable[[], None]) -> None:
+    """With no label, takes back this user's last one."""
+    if label is None:
+        labels.undo_label(*session.acting(), item_id)
+    else:
+        labels.record_label(*session.acting(), item_id, label)
+    then()
+
+
+def _label_buttons(item: Item, key: str, then: Callable[[], None]) -> None:
+    # Buttons hold no state of their own, so what they show is always what the store holds.
+    for label in SENTIMENTS[::-1]:
+        chosen = label == item.label
+        st.button(
+            t(f"common.label.{label}"),
+            key=f"gd-label-{label}-{key}",
+            icon=":material/check:" if chosen else None,
+            type="primary" if chosen else "secondary",
+            size="small",
+            on_click=_relabel,
+            args=(item.id, label, then),
+        )
+
+
+def review_card(
+    item: Item,
+    key: str,
+    why: Filter | None = None,
+    by: Weight = "contribution",
+    on_change: Callable[[], None] = lambda: None,
+) -> None:
+    key = f"{key}-{item.id}"
+    with st.container(border=True, gap="xsmall", key=f"gd-card-{key}"):
+        ui.html(review_markup(item, why, by))
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            ui.html(_verdict(item))
+            with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"):
+                if item.corrected:
+                    undo = {"on_click": _relabel, "args": (item.id, None, on_change), "key": f"undo-{key}"}
+                    st.button(
+                        t("reviews.undo"), type="tertiary", icon=":material/undo:", size="small", **undo
+                    )
+                if item.text and not item.placeholder:
+                    _label_buttons(item, key, on_change)

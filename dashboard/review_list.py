@@ -1,0 +1,114 @@
+"""A sorted, paged list of reviews, with its export."""
+
+import math
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+from markupsafe import Markup
+
+from dashboard import session, ui
+from dashboard.filters import no_match
+from dashboard.highlight import Mark, Weight, marked
+from dashboard.review_card import review_card
+from dashboard.strings import language, t
+from engine.writers import MEDIA_TYPES
+from guandian.services import export, items
+from guandian.services.items import Filter, Item
+
+PAGE_SIZE = 10
+_SORTS = ("newest", "oldest", "most_negative", "most_positive", "least_sure", "lowest_rating")
+
+
+def export_menu(chosen: Filter, key: str) -> None:
+    """Every row of the filter, not only the page's. A file is made only when it is asked for."""
+    with st.popover(t("reviews.export.title"), icon=":material/download:"):
+        ui.caption(t("reviews.export.note"))
+        for kind, media_type in MEDIA_TYPES.items():
+            st.download_button(
+                t(f"reviews.export.format.{kind}"),
+                partial(export.export_items, *session.acting(), chosen, kind, language()),
+                file_name=f"{t('reviews.export.file')}.{kind}",
+                mime=media_type,
+                key=f"{key}-export-{kind}",
+                on_click="ignore",
+                width="stretch",
+            )
+
+
+def _legend(by: Weight, total: int) -> None:
+    tones = ("warning",) if by == "attention" else ("positive", "negative")
+    names = {tone: t(f"reviews.legend.{tone}") for tone in tones}
+    keys = (marked(name, [Mark(0, len(name), tone, 0.6)]) for tone, name in names.items())
+    line = Markup('<p class="gd-meta"><strong class="gd-count">{}</strong>{}</p>')
+    ui.html(line.format(t("reviews.count", n=total), Markup().join(keys)))
+
+
+def _controls(chosen: Filter, key: str, total: int) -> tuple[str, Weight]:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"gd-tools-{key}"):
+        by: Weight = st.session_state.get(f"{key}-by", "contribution")
+        _legend(by, total)
+        st.segmented_control(
+            t("reviews.highlight"),
+            get_args(Weight),
+            default="contribution",
+            required=True,
+            format_func=lambda weight: t(f"reviews.weight.{weight}"),
+            key=f"{key}-by",
+            label_visibility="collapsed",
+        )
+        sort = st.selectbox(
+            t("reviews.sort_by"),
+            _SORTS,
+            format_func=lambda name: t(f"reviews.sort.{name}"),
+            key=f"{key}-sort",
+            label_visibility="collapsed",
+            filter_mode=None,
+            width=180,
+        )
+        export_menu(chosen, key)
+    return sort, by
+
+
+def _again(chosen: Filter, ids: tuple[int, ...]) -> list[Item]:
+    page = items.list_items(*session.acting(), Filter(chosen.datasets, ids=ids), size=len(ids))
+    return sorted(page.items, key=lambda item: ids.index(item.id))
+
+
+def review_list(chosen: Filter, key: str) -> None:
+    """`key` is letters, digits and hyphens, and tells lists on one page apart."""
+    # A review that a correction takes out of the filter stays for one more draw, so that it can be undone.
+    held: tuple[int, ...] = st.session_state.pop(f"{key}-held", ())
+    total = session.cached(items.count_items, chosen)
+    if not total and not held:
+        no_match()
+        return
+    sort, by = _controls(chosen, key, total)
+
+    pages = max(1, math.ceil(total / PAGE_SIZE))
+    page_key = f"{key}-page-{hash((chosen, sort))}"
+    page = min(st.session_state.get(page_key, 1), pages)
+    shown = (
+        _again(chosen, held)
+        if held
+        else session.cached(items.list_items, chosen, sort, page - 1, PAGE_SIZE).items
+    )
+    hold = partial(st.session_state.update, {f"{key}-held": tuple(item.id for item in shown)})
+    with st.container(gap="xsmall", key=f"gd-list-{key}"):
+        for item in shown:
+            review_card(item, key, why=chosen, by=by, on_change=hold)
+    if pages > 1:
+        with st.container(horizontal_alignment="center"):
+            st.pagination(pages, key=page_key, on_change=_note_turn, args=(key,))
+    _scroll_up_after_a_turn(key)
+
+
+def _note_turn(key: str) -> None:
+    st.session_state[f"{key}-turns"] = st.session_state.get(f"{key}-turns", 0) + 1
+
+
+def _scroll_up_after_a_turn(key: str) -> None:
+    if turns := st.session_state.get(f"{key}-turns"):
+        # A script runs when its text changes, hence the count.
+        top = f"document.querySelector('.st-key-gd-tools-{key}')"
+        ui.script(f"{top}?.scrollIntoView({{block: 'center'}}) // {turns}")
