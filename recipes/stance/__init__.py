@@ -1,0 +1,1 @@
+"""Training data for the stance models, made from a corpus of official documents."""
