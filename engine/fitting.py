@@ -114,6 +114,7 @@ def fit(
     lesson = lesson.to(device)
     report = on_progress or (lambda progress: None)
     mixed = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    scaler = torch.amp.GradScaler(device.type, enabled=mixed)  # cuDNN may run an LSTM in float16
     while (epoch := len(run.merits)) < schedule.epochs and run.epochs_since_best < schedule.patience:
         torch.manual_seed(schedule.seed * 1000 + epoch)
         batches = shuffled(lesson.lengths, schedule.batch_size, np.random.default_rng([schedule.seed, epoch]))
@@ -126,9 +127,11 @@ def fit(
             with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
                 loss = network.loss(lesson.batch(rows, device))
             run.optimiser.zero_grad()
-            loss.backward()
+            scaler.scale(loss).backward()
+            scaler.unscale_(run.optimiser)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            run.optimiser.step()
+            scaler.step(run.optimiser)
+            scaler.update()
             total += loss.detach()
             if done % -(-len(batches) // _REPORTS_AN_EPOCH) == 0:
                 report(Progress(epoch + 1, step, steps, float(total) / done))

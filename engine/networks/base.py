@@ -78,7 +78,7 @@ class Network(nn.Module, ABC):
     def encode(self, texts: Sequence[str], targets: Sequence[str] | None) -> Inputs:
         return Inputs({name: vocabulary.encode(texts) for name, vocabulary in self.vocabularies.items()})
 
-    def prepare(self, inputs: Inputs) -> None:  # noqa: B027
+    def prepare(self, inputs: Inputs) -> None:
         """Called once before training from scratch, to start embeddings from the training text."""
 
     def loss(self, batch: Batch) -> Tensor:
