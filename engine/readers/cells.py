@@ -7,6 +7,8 @@ from itertools import islice, zip_longest
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from engine import limits
 
@@ -74,6 +76,25 @@ def by_distinct(cells: pd.Series, read: Callable[[str], Any], dtype: str) -> pd.
     codes, distinct = pd.factorize(cells)
     values = pd.Series([read(cell) for cell in distinct.tolist()], dtype=dtype)
     return values.take(codes).set_axis(cells.index)
+
+
+def holds(cells: pd.Series, pattern: str) -> pd.Series:
+    """Searches with Arrow's RE2. pandas would go cell by cell in Python for a pattern with \\s or \\d."""
+    found = pc.match_substring_regex(pa.array(cells), pattern)
+    return pd.Series(found.to_numpy(zero_copy_only=False), cells.index, dtype=bool)
+
+
+def matches(cells: pd.Series, pattern: str) -> pd.Series:
+    return holds(cells, f"^(?:{pattern})$")
+
+
+def change(texts: pd.Series, pattern: str, edit: Callable[[str], str]) -> pd.Series:
+    """Finds the few texts that need Python on the whole column, and changes only those."""
+    found = holds(texts, pattern)
+    if found.any():
+        texts = texts.copy()
+        texts[found] = [edit(text) for text in texts[found].tolist()]
+    return texts
 
 
 def is_empty(cells: pd.Series) -> pd.Series:

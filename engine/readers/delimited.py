@@ -14,11 +14,12 @@ import pyarrow.csv
 
 from engine import limits
 from engine.errors import Message
-from engine.readers.cells import grid, is_typed, prose, share
+from engine.readers.cells import change, grid, is_speech, is_typed, prose, share
 from engine.readers.headers import Role, meaning
 from engine.readers.results import Rejected
 from engine.readers.table import HEAD_ROWS, Table, find_header, header_score, rejected, table_in
 from engine.readers.texts import FOOTER
+from engine.writers import FORMULA
 
 Row = tuple[int, list[str]]
 
@@ -45,8 +46,15 @@ class _Layout(NamedTuple):
 
 
 def read_delimited(text: str, name: str) -> Table:
+    table = _read(text, name)
+    for header in table.headers:  # our own exports put an apostrophe before what looks like a formula
+        table.cells[header] = change(table.cells[header], f"^'{FORMULA}", lambda cell: cell[1:])
+    return table
+
+
+def _read(text: str, name: str) -> Table:
     if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        text = re.sub(r"\r\r?\n|\r", "\n", text)  # Python's csv writes \r\r\n on Windows
     text = re.sub(r"\Asep=.\n", "\n", text) if text.startswith("sep=") else text  # Excel's hint
     is_csv = bool(re.search(r"\.[ct]sv(\.gz)?$", name, re.IGNORECASE))
     layout = _find_layout(text[:_HEAD_LENGTH], is_csv)
@@ -142,7 +150,9 @@ def _find_layout(head: str, is_csv: bool) -> _Layout | None:
 
 def _adds_columns(body: list[list[str]], header: list[str]) -> bool:
     """Whether rows wider than their header hold further columns, not the pieces of a text."""
-    return meaning(header[-1]).role is not Role.TEXT or share([cells[-1] for cells in body], is_typed) > 0.8
+    at = _text_at(header, [])
+    pairs = [cells[at : at + 2] for cells in body if len(cells) > len(header)]
+    return sum(is_speech(first) and not is_typed(second) for first, second in pairs) <= len(pairs) / 2
 
 
 def _text_at(header: list[str], columns: list[tuple[str, ...]]) -> int:

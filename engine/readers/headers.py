@@ -71,7 +71,11 @@ _PATTERNS = (
         0,
         rf"(?=.*(?:{_LATER})).*(?:是否|数|图|视频|id$|count|image|pic|video|status|type|^has|^is).*",
     ),
-    (Role.FOLLOW_UP, 0, rf".*(?:{_LATER})(?:up)?(?:{_REVIEW}|feed)?(?:hafterusercomment|ed\w*?)?{_BODY}?"),
+    (
+        Role.FOLLOW_UP,
+        0,
+        rf".*(?:{_LATER})(?:up)?(?:{_REVIEW}|feed)?(?:list)?(?:hafterusercomment|ed\w*?)?{_BODY}?",
+    ),
     (Role.FOLLOW_UP, 1, rf"(?:{_LATER})\w*(?:feedback|{_BODY})"),
     (Role.TEXT, 0, rf"{_REVIEW}的?{_BODY}"),
     (Role.TEXT, 1, r"内容|內容|正文|文本|文本内容|原文|句子|语句|心得|contents?|texts?|sentences?|neirong"),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.privacy import mask
-from engine.readers.cells import is_empty, share
+from engine.readers.cells import holds, is_empty, matches, share
 from engine.readers.headers import Role, meaning
 from engine.readers.results import ReviewFile
 from engine.readers.table import Table
@@ -16,7 +16,7 @@ _ID = r"[0-9]{7,}|[0-9A-Za-z][0-9A-Za-z_=-]{15,}"
 _ROUNDED = r"[0-9]{15}0+"
 _ANONYMOUS = ("匿名", "匿名用户", "匿名买家", "匿名購買", "***", "****")
 # What a save in GBK or on one line loses: spaces, and emoji, which become question marks.
-_FRAGILE = "[\\s?\xa0\u2000-\u2bff\u3000\ufe0f\U00010000-\U0010ffff]+"
+_FRAGILE = "[ \t\n?\xa0\u2000-\u2bff\u3000\ufe0f\U00010000-\U0010ffff]+"
 # Two shoppers do not write the same text of this length about one product at one time.
 _DISTINCTIVE_LENGTH = 15
 
@@ -26,8 +26,8 @@ def find_origins(table: Table, texts: pd.Series) -> pd.DataFrame:
     origins = pd.DataFrame({"comment_id": "", "nickname": ""}, index=table.cells.index, dtype="str")
     for header in table.named(Role.COMMENT_ID):
         ids = table.cells[header].str.strip(" \t'").str.removesuffix(".0")
-        usable = ids.str.fullmatch(_ID)
-        if usable.any() and not ids[usable].str.fullmatch(_ROUNDED).all():
+        usable = matches(ids, _ID)
+        if usable.any() and not matches(ids[usable], _ROUNDED).all():
             pairs = pd.DataFrame({"id": ids, "text": texts})[
                 usable & ids.duplicated(keep=False) & (texts != "")
             ]
@@ -70,7 +70,7 @@ def _marks(reviews: pd.DataFrame, origins: pd.DataFrame) -> pd.Series:
     comment_id, nickname = origins["comment_id"], origins["nickname"]
     has_id, is_named, is_dated = comment_id != "", nickname != "", reviews["time"].notna()
     text = reviews["text"].where(reviews["text"] != "", reviews["follow_up"]).str.strip()
-    numbered = text.str.contains("[0-9]{4}")
+    numbered = holds(text, "[0-9]{4}")
     text[numbered] = [mask(one) for one in text[numbered].tolist()]  # as our own exports have it
     bare = text.str.replace(_FRAGILE, "", regex=True)
     text = bare.where((is_named | is_dated) & (bare != ""), text)

@@ -12,7 +12,7 @@ from engine.readers.cells import as_text, grid
 from engine.readers.headers import Role, meaning
 from engine.readers.json_values import BROKEN, invalid_json, scan_json
 from engine.readers.results import Rejected
-from engine.readers.table import Table, table_in
+from engine.readers.table import Table, distinct_names, table_in
 
 Path = tuple[str, ...]
 Record = dict[Any, Any]
@@ -59,7 +59,7 @@ def read_json(text: str, name: str) -> Table:
     kept = {group for group, merit in merits.items() if merit == best}
     if best and not best[0]:
         kept = {Counter(group for group in group_of if group in kept).most_common(1)[0][0]}
-    cells = cells.set_axis(list(positions), axis="columns")
+    cells = cells.set_axis(distinct_names(list(positions)), axis="columns")
     if len(kept) < len(groups):
         cells = cells[[group in kept for group in group_of]]
         cells = cells.loc[:, (cells != "").any()]

@@ -89,7 +89,9 @@ class LabelledFile:
 def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows as plain Python values, with None for what is unknown."""
     columns = [
-        column.to_numpy().tolist() if column.dtype.kind == "M" else column.to_numpy(object, na_value=None)
+        column.to_numpy().tolist()
+        if column.dtype.kind == "M"
+        else column.to_numpy(object, na_value=None).tolist()
         for _, column in frame.items()
     ]
     names = list(frame.columns)

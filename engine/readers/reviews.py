@@ -7,8 +7,9 @@ import pandas as pd
 
 from engine.errors import Message, UserError
 from engine.limits import MAX_TEXT_LENGTH
+from engine.privacy import mask
 from engine.readers import texts
-from engine.readers.cells import EMPTY, by_distinct, is_empty, share
+from engine.readers.cells import EMPTY, by_distinct, is_empty, matches, share
 from engine.readers.columns import PRODUCT_LINK, find_columns, headers_in, no_column
 from engine.readers.formats import read_tables
 from engine.readers.headers import Role, meaning
@@ -121,7 +122,7 @@ def _read(table: Table, columns: Columns, name: str) -> _Part:
     faults = {
         texts.NO_TEXT: (text == "") & (follow_up == ""),
         texts.TOO_LONG: (text.str.len() > MAX_TEXT_LENGTH) | (follow_up.str.len() > MAX_TEXT_LENGTH),
-        _FOOTER: is_bare & text.str.fullmatch(texts.FOOTER),
+        _FOOTER: is_bare & matches(text, texts.FOOTER),
     }
     quoted = [header for value in vars(columns).values() for header in headers_in(value)]
     kept, rejected = table.sift(faults, quoted)
@@ -187,7 +188,7 @@ def _unread(cells: pd.Series, what: tuple[str, str]) -> list[Message]:
     cells = cells[~is_empty(cells)]
     if cells.empty:
         return []
-    row, example = cells.index[0], cells.iloc[0].strip()[:30]
+    row, example = cells.index[0], mask(texts.restored(cells.iloc[0].strip()[:30]))
     return [
         Message(
             f"Column {cells.name} could not be read as {what[0]} in {len(cells):,} of its rows, such as "

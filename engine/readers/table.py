@@ -18,6 +18,7 @@ SAMPLE_ROWS = 300
 HEAD_ROWS = 60
 _MOST_TITLE_ROWS = 20
 _QUOTED_LENGTH = 500
+_LONGEST_HEADER = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +78,7 @@ def table_in(grid: pd.DataFrame, broken: tuple[Rejected, ...] = (), sheet: str =
         # A scraper that appends may have written its first header after some rows.
         start = next(at for at, row in enumerate(head) if at == header_at or _is_data(row, names))
         body = _without_headers(grid.iloc[start:], names)
-    return Table(body.set_axis(_distinct_names(names), axis="columns"), broken, sheet)
+    return Table(body.set_axis(distinct_names(names), axis="columns"), broken, sheet)
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int | None:
@@ -165,11 +166,12 @@ def _without_headers(grid: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     return grid.iloc[1:] if repeats[0] and repeats.sum() == 1 else grid[~repeats]
 
 
-def _distinct_names(names: list[str]) -> list[str]:
+def distinct_names(names: list[str]) -> list[str]:
     """A column with no header goes by its letter, as in a spreadsheet."""
     distinct: dict[str, None] = {}
     for at, header in enumerate(names):
-        stem = header or (chr(ord("A") + at) if at < 26 else str(at + 1))
+        stem = header[:_LONGEST_HEADER].replace("\0", "").encode(errors="replace").decode()
+        stem = stem or (chr(ord("A") + at) if at < 26 else str(at + 1))
         options = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
         distinct[next(option for option in options if option not in distinct)] = None
     return list(distinct)

@@ -3,16 +3,14 @@
 import html
 import html.entities
 import re
-from collections.abc import Callable
 
 import pandas as pd
 
 from engine.errors import Message
 from engine.limits import MAX_TEXT_LENGTH
-from engine.readers.cells import is_empty
+from engine.readers.cells import change, holds, is_empty, matches
 from engine.readers.headers import Role, meaning
 from engine.readers.json_values import literal
-from engine.writers import FORMULA
 
 # These patterns run on whole columns in Arrow, so they keep to what RE2 and Python's re share.
 _SHOPPER = "(?:[此该該本]?(?:用户|用戶|买家|買家|顾客)|评价方|您)"
@@ -23,9 +21,9 @@ _SILENT = (
     "(?:填写|填寫|做出|作出|进行|发表)(?:任何|文字)?(?:评价|评论|評價|評論|文字|内容)(?:内容|內容)?"
 )
 _AUTOMATIC = "系[统統](?:默认|默認|自动)(?:给出|为)?(?:好评|好評|评价|评论|满意)"
-_STOP = r"[\s,，.。!！~]*"
+_STOP = "[ \t\n\xa0\u3000,，.。!！~]*"
 PLACEHOLDER = (
-    rf"[\s\"'(（\[【]*(?:{_SILENT}(?:{_STOP}(?:{_AUTOMATIC}|默认好评))?|{_AUTOMATIC}|默认(?:好评|评价|评论)"
+    rf"{_STOP}[\"'(（\[【]*(?:{_SILENT}(?:{_STOP}(?:{_AUTOMATIC}|默认好评))?|{_AUTOMATIC}|默认(?:好评|评价|评论)"
     rf"|{_SHOPPER}(?:未|没有)(?:及时)?评[价论](?:{_STOP}{_AUTOMATIC})?|暂?无(?:文字)?评[价论]内容|暂无评[价论]"
     rf"|[此该]用户觉得(?:商品|这个商品)[^\s,，。]{{1,5}}(?:{_STOP}给出了?.星好评)?|此用户仅上传了(?:图片|视频))"
     rf"{_STOP}[\"')）\]】]*\s*"
@@ -53,11 +51,10 @@ def read_texts(cells: pd.Series) -> pd.Series:
     """Unescapes HTML entities, undoes what the file's format did, and changes nothing else."""
     empty = is_empty(cells)
     texts = cells.mask(empty, "") if empty.any() else cells
-    return _change(texts, rf"{_ENTITY}|[\r\x00]|^'{FORMULA}", restored)
+    return change(texts, rf"{_ENTITY}|[\r\x00]", restored)
 
 
 def restored(text: str) -> str:
-    text = text[1:] if re.match(f"'{FORMULA}", text) else text  # our own exports' guard
     for _ in range(3):  # JD escapes some texts twice: &amp;hellip;
         text = re.sub(_ENTITY, _unescaped, text)
     return re.sub(r"\r+\n?", "\n", text).replace("\0", "")
@@ -70,13 +67,13 @@ def _unescaped(entity: re.Match[str]) -> str:
 
 
 def is_placeholder(texts: pd.Series) -> pd.Series:
-    return texts.str.fullmatch(PLACEHOLDER)
+    return matches(texts, PLACEHOLDER)
 
 
 def split_follow_ups(texts: pd.Series) -> pd.DataFrame:
     """`text`, `marker` and `follow_up` of only those texts that hold a follow-up (很好 8天后追评：坏了)."""
     parts = {}
-    for row, text in texts[texts.str.contains("追[评加]")].items():
+    for row, text in texts[holds(texts, "追[评加]")].items():
         if marker := _MARKER.search(text):
             first = re.sub(r"^\s*初次?评[价论]?[:：]", "", text[: marker.start()])
             parts[row] = (first.strip(), marker[0], text[marker.end() :].strip())
@@ -85,9 +82,9 @@ def split_follow_ups(texts: pd.Series) -> pd.DataFrame:
 
 def read_follow_ups(cells: pd.Series) -> pd.Series:
     """Empty where the cell only says that there is none."""
-    texts = read_texts(_change(cells, r"^\[?\{", _text_inside))
-    texts = _change(texts, "追[评加]", _without_marker)
-    return texts.mask(texts.str.fullmatch(_NO_FOLLOW_UP) | is_placeholder(texts), "")
+    texts = read_texts(change(cells, r"^\[?\{", _text_inside))
+    texts = change(texts, "追[评加]", _without_marker)
+    return texts.mask(matches(texts, _NO_FOLLOW_UP) | is_placeholder(texts), "")
 
 
 def _text_inside(cell: str) -> str:
@@ -111,12 +108,3 @@ def _text_inside(cell: str) -> str:
 def _without_marker(text: str) -> str:
     marker = _MARKER.match(text.lstrip())
     return text.lstrip()[marker.end() :].strip() if marker else text
-
-
-def _change(texts: pd.Series, pattern: str, change: Callable[[str], str]) -> pd.Series:
-    """Finds the few texts that need Python on the whole column, and changes only those."""
-    found = texts.str.contains(pattern)
-    if found.any():
-        texts = texts.copy()
-        texts[found] = [change(text) for text in texts[found].tolist()]
-    return texts

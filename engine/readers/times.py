@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import pandas as pd
 
 from engine.errors import UserError
-from engine.readers.cells import by_distinct
+from engine.readers.cells import by_distinct, holds
 
 _CHINA = timedelta(hours=8)
 _EARLIEST, _LATEST = datetime(1990, 1, 1), datetime(2100, 1, 1)
@@ -114,7 +114,7 @@ def _from_number(number: float) -> datetime | None:
 def _order(cells: pd.Series, name: str) -> str:
     """The one order of year, month and day in which the most of the column's dates are valid."""
     dates = cells.str.strip()
-    dates = dates[dates.str.match(r"\d\d?[-/.]\d\d?[-/.]\d")].str.replace(r"[ T].*", "", regex=True)
+    dates = dates[holds(dates, r"^\d\d?[-/.]\d\d?[-/.]\d")].str.replace(r"[ T].*", "", regex=True)
     dates = dates.drop_duplicates().iloc[:5000]
     readings = {order: tuple(parse_time(date, order) for date in dates) for order in _ORDERS}
     fewest = min(reading.count(None) for reading in readings.values())

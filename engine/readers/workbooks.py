@@ -35,7 +35,10 @@ def read_workbook(data: bytes, name: str) -> list[Table]:
                 and sheet.typ == calamine.SheetTypeEnum.WorkSheet
             ]
             return [
-                table_in(grid(_rows(book.get_sheet_by_name(title, load_merged_cells=False)), name), sheet=title * (len(titles) > 1))
+                table_in(
+                    grid(_rows(book.get_sheet_by_name(title, load_merged_cells=False)), name),
+                    sheet=title * (len(titles) > 1),
+                )
                 for title in titles
             ]
     except calamine.PasswordError as error:
