@@ -1,11 +1,11 @@
-"""CSV, TSV and plain lines, as scrapers write them: often by joining cells with no quoting at all."""
+"""CSV, TSV and plain lines."""
 
 import csv
+import io
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 import pandas as pd
 import pyarrow as pa
@@ -13,58 +13,34 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from engine import limits
-from engine.errors import Message
 from engine.readers.cells import change, grid, is_speech, is_typed, prose, share
 from engine.readers.headers import Role, meaning
+from engine.readers.mending import Layout, Row, mended
 from engine.readers.results import Rejected
-from engine.readers.table import HEAD_ROWS, Table, find_header, header_score, rejected, table_in
-from engine.readers.texts import FOOTER
+from engine.readers.table import HEAD_ROWS, Table, find_header, header_score, table_in
 from engine.writers import FORMULA
-
-Row = tuple[int, list[str]]
 
 # The last two also stand inside sentences, so only a header can show that they part cells.
 _DELIMITERS = ("\t", ",", ";", "|", "，", " ")
-_HEAD_LENGTH = 200_000
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_HEAD_BYTES = 400_000
 _QUOTED_OR_LINE = re.compile(r'"((?:[^"]|""){0,40000}+)"(?:\n|\Z)|[^\n]*\n|[^\n]+')
-_MISFIT = Message(
-    "The row's cells do not line up with the columns; a separator inside a cell may lack quotes.",
-    "该行的单元格与各列对不上，可能是单元格里的分隔符没有加引号。",
-)
 
 
-class _Layout(NamedTuple):
-    delimiter: str
-    width: int
-    header_row: int  # 0 if there is none
-    text_at: int
-    typed: tuple[int, ...]  # the columns of numbers and dates
-
-    def fits(self, cells: list[str]) -> bool:
-        return all(is_typed(cells[at]) or not cells[at].strip() for at in self.typed)
-
-
-def read_delimited(text: str, name: str) -> Table:
-    table = _read(text, name)
-    for header in table.headers:  # our own exports put an apostrophe before what looks like a formula
-        table.cells[header] = change(table.cells[header], f"^'{FORMULA}", lambda cell: cell[1:])
-    return table
-
-
-def _read(text: str, name: str) -> Table:
-    if "\r" in text:
-        text = re.sub(r"\r\r?\n|\r", "\n", text)  # Python's csv writes \r\r\n on Windows
-    text = re.sub(r"\Asep=.\n", "\n", text) if text.startswith("sep=") else text  # Excel's hint
+def read_delimited(data: bytes, name: str) -> Table:
+    """`data` is UTF-8 with \\n for line ends."""
+    if data.startswith(b"sep="):  # Excel's hint
+        data = data[data.find(b"\n") :]
     is_csv = bool(re.search(r"\.[ct]sv(\.gz)?$", name, re.IGNORECASE))
-    layout = _find_layout(text[:_HEAD_LENGTH], is_csv)
-    if layout is None:
-        return table_in(grid(_lines(text, is_csv), name))
-    limits.check_shape(0, layout.width, name)
-    if (cells := _well_formed(text, layout, name)) is not None:
-        return table_in(cells)
+    layout = _find_layout(data[:_HEAD_BYTES].decode(errors="ignore").encode(), is_csv)
     misfits: list[Rejected] = []
-    cells = grid(_mended(_rows(text, layout.delimiter), layout, misfits), name)
+    if layout is None:
+        cells = grid(_lines(data.decode(), is_csv), name)
+    elif (whole := _well_formed(data, layout, name)) is not None:
+        cells = whole
+    else:
+        cells = grid(mended(_rows(data, layout.delimiter), layout, misfits), name)
+    for column in cells:  # our own exports put an apostrophe before what looks like a formula
+        cells[column] = change(cells[column], f"^'{FORMULA}", lambda cell: cell[1:])
     return table_in(cells, tuple(misfits))
 
 
@@ -78,9 +54,9 @@ def _lines(text: str, is_csv: bool) -> Iterator[Row]:
             yield number, [found[0].removesuffix("\n")]
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
+def _rows(data: bytes, delimiter: str) -> Iterator[Row]:
     """A quote that opens no proper cell is text, and does not swallow the rows after it."""
-    source = (found[0] for found in _LINE.finditer(text))
+    source = map(bytes.decode, io.BytesIO(data))
     again: deque[str] = deque()
     taken: list[str] = []
 
@@ -105,10 +81,10 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
             taken.clear()
 
 
-def _find_layout(head: str, is_csv: bool) -> _Layout | None:
+def _find_layout(head: bytes, is_csv: bool) -> Layout | None:
     """None for plain lines, whose commas are punctuation."""
-    best: tuple[tuple[int, float], _Layout] | None = None
-    for delimiter in (delimiter for delimiter in _DELIMITERS if delimiter in head):
+    best: tuple[tuple[int, float], Layout] | None = None
+    for delimiter in (delimiter for delimiter in _DELIMITERS if delimiter.encode() in head):
         numbered = list(islice((row for row in _rows(head, delimiter) if "".join(row[1]).strip()), HEAD_ROWS))
         rows = [cells[: limits.MAX_COLUMNS + 1] for _, cells in numbered]
         header_at = find_header(rows)
@@ -143,7 +119,7 @@ def _find_layout(head: str, is_csv: bool) -> _Layout | None:
             header_row = 0 if header_at is None else numbered[header_at][0]
             best = (
                 (score, len(typed)),
-                _Layout(delimiter, width, header_row, _text_at(header, columns), typed),
+                Layout(delimiter, width, header_row, _text_at(header, columns), typed),
             )
     return best[1] if best else None
 
@@ -162,12 +138,12 @@ def _text_at(header: list[str], columns: list[tuple[str, ...]]) -> int:
     return max(named or range(len(columns)), key=lambda at: prose(columns[at]))
 
 
-def _well_formed(text: str, layout: _Layout, name: str) -> pd.DataFrame | None:
+def _well_formed(data: bytes, layout: Layout, name: str) -> pd.DataFrame | None:
     """The fast way, for a file that is properly quoted and whose rows are all of one width."""
+    limits.check_shape(0, layout.width, name)
     delimiter = layout.delimiter
-    if delimiter in "， " or f"{delimiter} " in text[: text.find("\n")]:
+    if delimiter in "， " or f"{delimiter} ".encode() in data[: data.find(b"\n")]:
         return None
-    data = text.encode()
     cell = rf'(?:"(?:[^"]|"")*"|[^"\n{delimiter}][^\n{delimiter}]*|)'
     whole = pa.LargeBinaryArray.from_buffers(
         pa.large_binary(), 1, [None, pa.array([0, len(data)]).buffers()[1], pa.py_buffer(data)]
@@ -194,63 +170,3 @@ def _well_formed(text: str, layout: _Layout, name: str) -> pd.DataFrame | None:
     except pa.ArrowInvalid:
         return None
     return pa.Table.from_batches(batches).to_pandas().set_axis(pd.RangeIndex(1, height + 1))
-
-
-def _mended(rows: Iterator[Row], layout: _Layout, misfits: list[Rejected]) -> Iterator[Row]:
-    """Rejoins a text that its own delimiters cut into several cells."""
-    delimiter, width, at = layout.delimiter, layout.width, layout.text_at
-    for number, cells in _rejoined_lines(rows, layout):
-        if number == layout.header_row and len(cells) == width - 1 and 0 in layout.typed:
-            # R names no column for its row numbers.
-            shift = meaning(cells[at]).role is Role.TEXT and at in layout.typed
-            cells = ["", *cells] if shift else cells
-        while len(cells) > width and not cells[-1].strip() and not layout.fits(_folded(cells, layout)):
-            cells.pop()
-        if len(cells) <= width or number <= layout.header_row:
-            yield number, cells[:width]
-        elif layout.fits(folded := _folded(cells, layout)):
-            folded[at] = folded[at].rstrip(delimiter)
-            yield number, folded
-        elif layout.fits(cells) and any(column > at for column in layout.typed):
-            yield number, cells[:width]
-        else:
-            misfits.append(rejected(number, [max(cells, key=lambda cell: prose([cell]))], _MISFIT))
-
-
-def _folded(cells: list[str], layout: _Layout) -> list[str]:
-    start, stop = layout.text_at, layout.text_at + len(cells) - layout.width + 1
-    return [*cells[:start], layout.delimiter.join(cells[start:stop]), *cells[stop:]]
-
-
-def _rejoined_lines(rows: Iterator[Row], layout: _Layout) -> Iterator[Row]:
-    """Rejoins a text that its own line breaks cut into several rows."""
-    held: Row | None = None
-    pieces = 0
-    for number, cells in rows:
-        if not cells:
-            continue
-        if held and held[0] > layout.header_row and pieces < 100 and _continues(held[1], cells, layout):
-            held[1][-1:] = [f"{held[1][-1]}\n{cells[0]}", *cells[1:]]
-            pieces += 1
-            continue
-        if held:
-            yield held
-        held, pieces = (number, cells), 0
-    if held:
-        yield held
-
-
-def _continues(before: list[str], cells: list[str], layout: _Layout) -> bool:
-    at, width = layout.text_at, layout.width
-    ends_in_text = at > 0 and len(before) > at and (len(before) < width or at == width - 1)
-    if not ends_in_text or len(cells) >= width or is_typed(cells[0]) or re.fullmatch(FOOTER, cells[0]):
-        return False
-    # Else a row that merely leaves out its last cells would be joined to the next.
-    return not any(map(is_typed, before[at:])) and (len(cells) == 1 or not _starts_row(cells, layout))
-
-
-def _starts_row(cells: list[str], layout: _Layout) -> bool:
-    leading = [at for at in layout.typed if at < layout.text_at]
-    if leading:
-        return all(at < len(cells) and is_typed(cells[at]) for at in leading)
-    return len(cells) > layout.text_at and not any(map(is_typed, cells[1:]))

@@ -31,7 +31,7 @@ def read_tables(data: bytes, name: str) -> list[Table]:
     data = unpack(data, name)
     if data.startswith(_DOCUMENTS):
         raise _not_a_table(name)
-    tables = read_workbook(data, name) if data.startswith((ZIP, OLE)) else _in_text(decode(data, name), name)
+    tables = read_workbook(data, name) if data.startswith((ZIP, OLE)) else _in_text(data, name)
     tables = [table for table in tables if not table.cells.empty]
     if not tables:
         raise UserError(
@@ -42,14 +42,19 @@ def read_tables(data: bytes, name: str) -> list[Table]:
     return tables
 
 
-def _in_text(text: str, name: str) -> list[Table]:
+def _in_text(data: bytes, name: str) -> list[Table]:
+    text = decode(data, name)
     head = text[:2000]
     if len(_CONTROL.findall(head)) > len(head) / 10:
         raise _not_a_table(name)
     if looks_like_json(text):
         return [read_json(text, name)]
     if not _MARKUP.match(head):
-        return [read_delimited(text, name)]
+        data = text.encode()
+        del text  # Python's string of a large file is twice the size
+        if b"\r" in data:  # Python's csv module writes \r\r\n on Windows
+            data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return [read_delimited(data, name)]
     if tables := read_html_tables(text, name):
         return tables
     raise _not_a_table(name)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.privacy import mask
-from engine.readers.cells import holds, is_empty, matches, share
+from engine.readers.cells import CHUNK_ROWS, holds, is_empty, matches, share
 from engine.readers.headers import Role, meaning
 from engine.readers.results import ReviewFile
 from engine.readers.table import Table
@@ -56,17 +56,24 @@ def identities(file: ReviewFile, key: bytes) -> list[bytes]:
     Stored reviews are known by these bytes, so a change here needs a migration.
     """
     keyed = hashlib.blake2b(key=hashlib.sha256(key).digest(), digest_size=16, person=b"guandian-1")
-    marks = _marks(file.reviews, file.origins)
     digests = []
-    for start in range(0, len(marks), 50_000):
-        for mark in marks.iloc[start : start + 50_000].tolist():
+    seen: dict[bytes, int] = {}
+    for start in range(0, len(file.reviews), CHUNK_ROWS):
+        chunk = slice(start, start + CHUNK_ROWS)
+        marks, is_certain = _marks(file.reviews.iloc[chunk], file.origins.iloc[chunk])
+        for mark, certain in zip(marks.tolist(), is_certain.tolist(), strict=True):
             digest = keyed.copy()
             digest.update(mark.encode())
+            if not certain:
+                first = digest.digest()
+                seen[first] = occurrence = seen.get(first, 0) + 1
+                digest.update(b"\0%d" % occurrence if occurrence > 1 else b"")
             digests.append(digest.digest())
     return digests
 
 
-def _marks(reviews: pd.DataFrame, origins: pd.DataFrame) -> pd.Series:
+def _marks(reviews: pd.DataFrame, origins: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """What marks each review, and whether two rows with that mark are surely one review."""
     comment_id, nickname = origins["comment_id"], origins["nickname"]
     has_id, is_named, is_dated = comment_id != "", nickname != "", reviews["time"].notna()
     text = reviews["text"].where(reviews["text"] != "", reviews["follow_up"]).str.strip()
@@ -82,18 +89,13 @@ def _marks(reviews: pd.DataFrame, origins: pd.DataFrame) -> pd.Series:
     moment = seconds.where(~(is_named | is_distinctive), seconds // 60 * 60)
     marks = _joined(nickname, moment.astype("str"), reviews["product"].fillna(""), text)
 
-    # Where rows that look alike may be different shoppers', each occurrence is a review of its own.
     is_certain = (is_named & (is_dated | is_distinctive)) | (is_dated & is_distinctive)
     is_certain |= has_clock & (seconds % 60 != 0)
-    doubtful = marks[~is_certain & ~has_id]
-    occurrence = doubtful.groupby(pd.factorize(doubtful)[0]).cumcount().reindex(marks.index, fill_value=0)
-    marks = _joined(occurrence.astype("str"), marks)
-    if not has_id.any():
-        return marks
-    # Two platforms may give out the same id, but not on the same day.
-    return _joined("id " + comment_id, (seconds // 86_400).astype("str").where(is_dated, text)).where(
-        has_id, marks
-    )
+    if has_id.any():
+        # Two platforms may give out the same id, but not on the same day.
+        day = (seconds // 86_400).astype("str").where(is_dated, text)
+        marks = _joined("id " + comment_id, day).where(has_id, marks)
+    return marks, is_certain | has_id
 
 
 def _joined(first: pd.Series, *others: pd.Series) -> pd.Series:
