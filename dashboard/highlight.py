@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 Weight = Literal["contribution", "attention"]
 
 # Marking every word a little would hide the few that matter.
-_FAINTEST = 0.2
+_FAINTEST = 0.3
+_PUNCTUATION = "，。、；：,.;:"
 
 
 class Mark(NamedTuple):
@@ -49,6 +50,7 @@ def explained(
     text: str, spans: Sequence["Span"], by: Weight = "contribution", over: Sequence[Mark] = ()
 ) -> Markup:
     """Shades each word by its weight against the heaviest, except where one of the marks `over` lies."""
+    spans = [span for span in spans if text[span.start : span.end].strip(_PUNCTUATION)]
     weights = [getattr(span, by) for span in spans]
     heaviest = max(map(abs, weights), default=0.0)
     marks = list(over)

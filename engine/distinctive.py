@@ -18,7 +18,8 @@ _NEGATIONS = frozenset(("不", "没", "没有", "不太", "不够", "不是", "�
 _EMPTY_TAGS = frozenset("cdefhkmopqrtuxy")
 _EMPTY_WORDS = frozenset(
     "东西 感觉 知道 觉得 时候 结果 大家 购买 收到 打开 发现 看看 看到 商品 产品 还有 有点 可能 应该 "
-    "只能 希望 建议 真是 简直 直接 完全 实在 里面 总体 第一次 没想到 不知道 本来 其他 出来 起来".split()
+    "只能 希望 建议 真是 简直 直接 完全 实在 里面 总体 第一次 没想到 不知道 本来 其他 出来 起来 "
+    "根本 购物 要求 是不是 消费者 一点 这样 这么 怎么 什么 而且 居然 竟然".split()
 )
 _PRIOR_TEXTS = 20
 _LEAST_TEXTS = 3
@@ -60,7 +61,7 @@ def _share(word: str, texts: Sequence[str]) -> float:
 
 
 def distinctive_words(inside: Sequence[str], outside: Sequence[str], most: int = 12) -> list[DistinctiveWord]:
-    """The words that texts `inside` use more than chance allows, most telling first."""
+    """The words that texts `inside` use more than chance allows: the most telling, commonest first."""
     ours, theirs = (
         Counter(term for text in texts for term in set(_terms(text))) for texts in (inside, outside)
     )
@@ -84,4 +85,4 @@ def distinctive_words(inside: Sequence[str], outside: Sequence[str], most: int =
             word = DistinctiveWord(term, _share(term, inside), _share(term, outside))
             if word.inside > 2 * word.outside:
                 found.append(word)
-    return found
+    return sorted(found, key=lambda word: -word.inside)

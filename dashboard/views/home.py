@@ -3,7 +3,7 @@
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard import navigation, ui
+from dashboard import errors, navigation, ui
 from dashboard.sample import sample_button
 from dashboard.strings import t
 
@@ -14,6 +14,15 @@ def _audience(name: str, icon: str) -> None:
     points = Markup().join(Markup("<li>{}</li>").format(t(f"home.{name}.{point}")) for point in _POINTS)
     card = Markup('<section class="gd-audience">{}<p>{}</p><h2>{}</h2><ul>{}</ul></section>')
     ui.html(card.format(ui.icon_markup(icon), t(f"home.{name}.who"), t(f"home.{name}.promise"), points))
+
+
+def _sample_check() -> None:
+    if navigation.may_open("check") and st.button(t("home.officials.start"), icon=":material/play_arrow:"):
+        # The first screen must not wait for the checker's libraries.
+        from dashboard.views.check import open_sample
+
+        with errors.shown(), st.spinner(t("common.job.running")):
+            open_sample()
 
 
 def render() -> None:
@@ -27,10 +36,13 @@ def render() -> None:
             navigation.link("datasets", t("home.merchants.start"))
         with ui.panel(None):
             _audience("officials", "account_balance")
-            navigation.link("check", t("home.officials.start"))
-            navigation.link("stance", t("home.officials.also"))
+            _sample_check()
+            navigation.link("check", t("home.officials.also"))
         with ui.panel(None):
             _audience("annotators", "sell")
-            navigation.link("label", t("home.annotators.start"))
+            if navigation.may_open("label") and st.button(
+                t("home.annotators.start"), icon=":material/play_arrow:"
+            ):
+                navigation.go("label")
             navigation.link("try_it", t("home.annotators.also"))
     ui.caption(t("home.invented"))

@@ -134,7 +134,7 @@ def test_the_preview_follows_a_change_of_column_and_a_bad_file_only_gets_a_messa
     assert [row["text"] for row in app.server.json("export", "--dataset", "replies")] == [
         "谢谢惠顾，欢迎再来"
     ]
-    assert "太酸了" in download(app, "Rejected rows").decode("utf-8-sig")
+    assert "no text" in download(app, "Rejected rows").decode("utf-8-sig")
 
 
 def test_pasted_reviews_can_be_renamed_deleted_restored_and_purged(app):
