@@ -1,12 +1,11 @@
 """The corpus's sentences, without the documents and sentences that are kept for measuring."""
 
-import gzip
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import orjson
+from recipes.corpora import json_lines
 
 SHORTEST, LONGEST = 10, 160
 
@@ -59,22 +58,18 @@ def wording(text: str) -> str:
 
 def read_corpus(data: Path) -> Corpus:
     folder = data / "policy"
-    stances = _rows((folder / "stance_dev.jsonl").read_bytes())
-    conflicts = _rows((folder / "conflicts_dev.jsonl").read_bytes())
+    stances = json_lines(folder / "stance_dev.jsonl")
+    conflicts = json_lines(folder / "conflicts_dev.jsonl")
     measured = {row["doc_id"] for row in stances + conflicts}
     passages = [row["sentence"] for row in stances]
     passages += [row[key] or "" for row in conflicts for key in ("draft", "ref_text")]
     parts = [passage[start:end] for passage in passages for start, end in _spans(passage)]
     documents = {
         row["id"]: Document(row["id"], row["title"], row["kind"] or "", row["text"])
-        for row in _rows(gzip.decompress((folder / "documents.jsonl.gz").read_bytes()))
+        for row in json_lines(folder / "documents.jsonl.gz")
         if row["id"] not in measured
     }
     return Corpus(documents, frozenset(map(wording, passages + parts)))
-
-
-def _rows(content: bytes) -> list[dict[str, Any]]:
-    return [orjson.loads(line) for line in content.splitlines()]
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

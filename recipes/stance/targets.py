@@ -12,9 +12,10 @@ from recipes.stance.cues import has_cue
 LONGEST = 12
 
 _FILLERS = frozenset(
-    "进行 开展 从事 实施 实行 采取 组织 有关 相关 其他 任何 单位 个人 规定 条例 办法 行为 活动 工作 方式 措施 "
-    "按照 依照 根据 依法 需要 情况 方面 符合 条件 各类 各级 本市 本省 国家 应当 前款 本法 违反 责令 改正 "
-    "罚款 处以 建立 健全 完善 做好 提高 提升 强化 深化 加快 积极 持续 坚持 建立健全 县级 具体 下列 人民政府".split()
+    "进行 开展 从事 实施 实行 采取 组织 有关 相关 其他 任何 单位 个人 规定 条例 办法 行为 活动 "
+    "工作 方式 措施 时 国家有关 按照 依照 根据 依法 需要 情况 方面 符合 条件 各类 各级 本市 本省 "
+    "国家 应当 前款 本法 违反 责令 改正 罚款 处以 建立 健全 完善 做好 提高 提升 强化 深化 加快 "
+    "积极 持续 坚持 建立健全 县级 具体 下列 人民政府".split()
 )
 _TOPIC = re.compile(
     r"(?:中华人民共和国|.*关于(?:印发)?|.{2,9}?(?:省|市|自治区|自治州|自治县|特区))?"
@@ -53,7 +54,7 @@ def title_topic(title: str) -> str | None:
 
 
 def pick_target(clause: str, rng: random.Random) -> str | None:
-    """One target from the clause, of a shape drawn at random. Chinese puts the head last, so late is likely."""
+    """One target from the clause, of a random shape. Chinese puts the head last, so the end is favoured."""
     runs = phrases(clause)
     if not runs:
         return None
@@ -73,5 +74,6 @@ def pick_target(clause: str, rng: random.Random) -> str | None:
     else:
         words = run
     target = spell(words)
-    too_vague = len(words) == 1 and len(target) < 3 and not words[0].is_noun
+    # Short single words are mostly vague (设施, 计划), but some are real targets (垂钓, 私彩).
+    too_vague = len(words) == 1 and len(target) < 3 and rng.random() < 0.75
     return target if 2 <= len(target) <= LONGEST and not too_vague else None

@@ -19,20 +19,26 @@ _DOUBT = re.compile(
 )
 _PLAIN_OBJECT = re.compile(rf"\w{{2,{LONGEST}}}")
 _JOINED = re.compile("[的和与或及等对在因]")
+_NOT_AN_ACT = re.compile(
+    r"^[了在对与于]|[超少低高多迟晚][过于]|[和或及等\d]|下列|前款|其他|工作|机制|能力|措施|情形|行动"
+)
 _HARMED = re.compile(rf"(?:(?:{HARMS})(?:、|或者|和)?)*({HARMS})(\w{{3,10}})")
 _PUNISHED = re.compile(r"(?:^|，)((?:擅自|非法|伪造|拒不)\w{2,9})的，.*(?:罚款|处分|没收|刑事责任)")
 _NO_SIDE = re.compile(
-    r"所称的?(\w{2,10}?)，?(?:是指|包括)|^(\w{2,10})，?是指|区域内的?(\w{2,10}?)(?:活动|工作)?，适用本|"
-    r"^(\w{2,10}?)的具体\w{0,2}(?:办法|标准)，?由|(\w{2,6}(?:部门|委员会))(?:具体)?负责"
+    r"所称的?(\w{2,10}?)，?(?:是指|包括)|^(?!.*所)(\w{2,10})，?是指|区域内的?(\w{2,10}?)(?:活动|工作)?，适用本|"
+    r"^(\w{2,10}?)的具体\w{0,2}(?:办法|标准)，?由|^(\w{2,10}(?:部门|委员会))(?:具体)?负责(?!人)"
 )
 
 
 def _object_of(cue: Cue, text: str) -> str | None:
     scope = text[cue.end : cue.scope_end]
-    if has_cue(scope) or scope.endswith(("的", "时")):
+    if has_cue(scope) or scope.endswith(("的", "时")) or scope.startswith(("根据", "按照", "依照")):
         return None
-    if cue.kind.name in ("curb", "fight"):
-        return scope if _PLAIN_OBJECT.fullmatch(scope) and not _JOINED.search(scope) else None
+    if cue.kind.label == "oppose" and _PLAIN_OBJECT.fullmatch(scope) and not _NOT_AN_ACT.search(scope):
+        return scope
+    # A duty or a power with a long tail is procedure, and its last words are seldom what it is about.
+    if cue.kind.name in ("curb", "fight") or (cue.kind.name in ("may", "must") and len(scope) > LONGEST):
+        return None
     runs = [] if _DOUBT.search(scope) else phrases(scope)
     if not runs or not scope.endswith(spell(runs[-1])):
         return None
@@ -75,8 +81,8 @@ def weak_rows(sentences: Sequence[Sentence], size: int, rng: random.Random) -> l
     """About `size` rows, a third for each stance. A sentence comes with all its rows, so pairs stay whole."""
     groups = [rows for sentence in sentences if (rows := list(stands(sentence.text, rng)))]
     rng.shuffle(groups)
-    # Bans are rarer than encouragement; first come the sentences that do not add to the imbalance.
-    groups.sort(key=lambda rows: 2 * sum(row.label == "support" for row in rows) > len(rows) + 1)
+    # Real opposition is rare, so it comes first: else a model learns that only edited sentences oppose.
+    groups.sort(key=lambda rows: all(row.label != "oppose" or row.source == "weak-reversed" for row in rows))
     quota = size // len(STANCES)
     counts: dict[str | None, int] = defaultdict(int)
     chosen: list[Row] = []
