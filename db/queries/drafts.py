@@ -61,10 +61,14 @@ def decisions_on(connection: Connection, draft_id: int) -> Sequence[Row[Any]]:
     return connection.execute(statement.where(decisions.c.draft_id == draft_id)).all()
 
 
-def decide(connection: Connection, draft_id: int, finding: str, outcome: str, note: str, user_id: int) -> None:
+def decide(
+    connection: Connection, draft_id: int, finding: str, outcome: str, note: str, user_id: int
+) -> None:
     values = {"draft_id": draft_id, "finding": finding, "outcome": outcome, "note": note, "user_id": user_id}
     connection.execute(insert_or_replace(connection, decisions), values)
 
 
 def undecide(connection: Connection, draft_id: int, finding: str) -> None:
-    connection.execute(delete(decisions).where(decisions.c.draft_id == draft_id, decisions.c.finding == finding))
+    connection.execute(
+        delete(decisions).where(decisions.c.draft_id == draft_id, decisions.c.finding == finding)
+    )

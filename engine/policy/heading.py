@@ -106,7 +106,7 @@ def _title(head: Sequence[str], more: bool) -> tuple[str, int]:
         # 应当遵守有关规定 is a clause that lacks its full stop. 关于禁止燃放烟花爆竹的通告 is a title.
         if "关于" not in title and re.search("应当|不得|必须|可以|^禁止.*[的或]", title):
             break
-        if re.fullmatch(r"[（(](?:[^\d]{1,12}|\d{4}年?版)[）)]", following):
+        if re.fullmatch(r"[（(](?:[^\d，]{1,10}|\d{4}年?版)[）)]", following):
             return title + following, last + 2
         return title, last + 1
     if more and len(head) == 1 and _may_be_title(head[0]) and not RULE.search(head[0]):

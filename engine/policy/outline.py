@@ -130,11 +130,16 @@ class _Outline:
         listed = [level for level in self.levels if level.lead_in or self.article]
         item, subitem, *_ = [level.number for level in listed] + [0, 0]
         article = self.article or "".join(level.label for level in self.levels if not level.lead_in)
-        place = "" if self.article else "".join(level.label for level in self.levels)
+        place = "" if self.article else "".join(map(self._cited, self.levels))
         paragraph = max(self.paragraph, 1)
         self.clauses.append(
             Clause(line, text, self.chapter, article, paragraph, item, subitem, lead_in, place)
         )
+
+    def _cited(self, level: _Level) -> str:
+        if level.style == 1:
+            return f"第{in_words(level.number)}{'部分' if self.chapter.startswith(level.label) else '条'}"
+        return f"第{level.label}项" if level.style == 2 else f"第{level.label.rstrip('.')}点"
 
 
 def split_items(text: str) -> list[str]:

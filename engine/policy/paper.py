@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 import docx
+from docx.enum.table import WD_TABLE_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH as Align
 from docx.enum.text import WD_COLOR_INDEX
 from docx.oxml import OxmlElement
@@ -62,6 +63,9 @@ class Paper:
 
     def side_by_side(self, quotations: Sequence[Quotation]) -> None:
         table = self._file.add_table(2, len(quotations), "Table Grid")
+        table.alignment = WD_TABLE_ALIGNMENT.CENTER
+        for row in table.rows:
+            row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
         for column, quotation in zip(table.columns, quotations, strict=True):
             source, wording = (cell.paragraphs[0] for cell in column.cells)
             source.style = wording.style = "No Spacing"

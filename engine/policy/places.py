@@ -13,13 +13,15 @@ _SUFFIX = re.compile(rf"(?<=..)(?:(?:{_PEOPLES}).*|自治区|地区|[省市盟])
 _NO_PLACE = "(?!关于|中华|全国|国家|国务院|各|乡镇|区县|县乡|[城市]区|城[市镇乡])"
 _OFFICE = r"(?=人民|政府|人大|\w{2,10}?(?:局|委员会|办公室)(?:关于|$))"
 # Names that the gazetteer lacks. 市 and 区 also end common words, such as 城市, 上市, 社区 and 保护区.
+_CITY = "(?<![城上都超夜集的])市(?![场民容政])"
+_AREA = "(?<![社景园城郊地小矿林库灌港护发胜验行务])区(?!域)"
+_LETTER = r"[^\W关省市县]"
 _BEFORE_OFFICE = re.compile(
-    rf"{_NO_PLACE}([^\W关]{{1,12}}?自治[县旗州]|[^\W关]{{1,5}}?[省市县区旗镇乡]{_OFFICE})"
+    rf"{_NO_PLACE}({_LETTER}{{1,12}}?自治[县旗州]|{_LETTER}{{1,5}}?[省市县区旗镇乡]{_OFFICE})"
 )
-_IN_TITLE = re.compile(rf"{_NO_PLACE}([^\W关]{{1,3}}?(?:[省县]|(?<![城上都超夜集])市(?![场民容政])))")
-_DISTRICT = re.compile(
-    rf"{_NO_PLACE}([^\W关]{{1,2}}(?:县|(?<![社景园城郊地小矿林库灌港护发胜验行务])区(?!域)))(?!.*条例)"
-)
+_IN_TITLE = re.compile(rf"{_NO_PLACE}({_LETTER}{{1,3}}?(?:[省县]|{_CITY}))")
+# A county makes no 条例, so in 鹤壁市浚县古城保护条例 it is the subject and not the territory.
+_DISTRICT = re.compile(rf"{_NO_PLACE}({_LETTER}{{1,2}}(?:县|{_CITY}|{_AREA}))(?!.*条例)")
 
 
 @cache

@@ -8,14 +8,14 @@ from engine.policy.checking.results import KIND_NAMES, VERDICT_NAMES, Reference
 from engine.policy.lines import in_words
 from engine.policy.paper import Paper, Quotation
 from engine.policy.places import territory_name
-from engine.policy.review import Entry, LibraryState, Review, citation, clause_name
+from engine.policy.review import Entry, LibraryState, Review, citation, clause_name, source
 
 _BLANK = "＿＿＿＿＿＿"
 
 
 def review_report(review: Review) -> bytes:
     draft = citation(Reference(review.title, "", ""))
-    paper = Paper(f"关于{draft}的\n审查意见")
+    paper = Paper(f"关于{draft}的审查意见")
     numbers = count(1)
 
     def section(name: str) -> None:
@@ -87,9 +87,9 @@ def _write_entries(paper: Paper, entries: Sequence[Entry]) -> None:
         kind = KIND_NAMES[finding.kind] if finding.kind else VERDICT_NAMES[finding.verdict]
         paper.heading(f"（{in_words(number)}）{name}：{kind.zh}", level=2)
         paper.paragraph(finding.reason.zh, label="理由：")
-        quotations = [Quotation(f"送审稿{name}", entry.clause.full_text, finding.marks)]
+        quotations = [Quotation(f"草案{name}", entry.clause.full_text, finding.marks)]
         if (reference := finding.reference) and reference.text:
-            quotations.append(Quotation(citation(reference), reference.text, reference.marks))
+            quotations.append(Quotation(source(finding), reference.text, reference.marks))
         paper.side_by_side(quotations)
         if entry.elsewhere:
             paper.paragraph("、".join(map(citation, entry.elsewhere)) + "。", label="外地规定（仅供参考）：")

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -109,6 +109,14 @@ def _finding_record(finding: Finding) -> dict[str, object]:
 
 def clause_name(clause: Clause) -> str:
     return clause.place or f"第{clause.line}行"
+
+
+def source(finding: Finding) -> str:
+    """Where the wording that a finding rests on comes from."""
+    if finding.reference is None:
+        return ""
+    own = finding.kind == "internal"
+    return "草案" + citation(replace(finding.reference, title="")) if own else citation(finding.reference)
 
 
 def citation(reference: Reference) -> str:

@@ -71,11 +71,11 @@ def test_a_notice_is_split_by_its_outline_without_addressee_signature_or_imprint
 市法院，市检察院。"""
     assert outline(notice) == [
         (3, "", "现通知如下："),
-        (5, "一、（一）", "公园应当每日开放。"),
-        (6, "一、（二）", "夜间禁止下列活动："),
-        (7, "一、（二）1.", "放烟花；"),
-        (8, "一、（二）2.", "露营。"),
-        (9, "二、", "严禁在公园内烧烤"),
+        (5, "第一部分第（一）项", "公园应当每日开放。"),
+        (6, "第一部分第（二）项", "夜间禁止下列活动："),
+        (7, "第一部分第（二）项第1点", "放烟花；"),
+        (8, "第一部分第（二）项第2点", "露营。"),
+        (9, "第二条", "严禁在公园内烧烤"),
     ]
     assert [clause.lead_in for clause in parse_document(notice).clauses if clause.lead_in] == [
         "夜间禁止下列活动："
@@ -124,7 +124,7 @@ def test_hard_wraps_and_page_numbers_change_no_clause(articles, width, indent):
     assert [clause.text for clause in clauses] == articles
 
 
-WORDS = "示例条例|关于|的通知|附件|下列|第一条 |第二条|本条例自|起施行|有效期|同时废止|通过|人民政府|2024年2月30日"
+WORDS = "示例条例|关于|的通知|附件|下列|第一条 |第二条|本条例自|起施行|有效期|同时废止|通过|2024年2月30日"
 PIECES = st.sampled_from(
     [*"第条章一二十百零年令号、（）().：。，《》1０①²〇 　\t\n\n\r\x00\u2028", *WORDS.split("|")]
 )

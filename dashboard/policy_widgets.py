@@ -1,0 +1,105 @@
+"""Controls that the officials' three pages share."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import TypeVar
+
+import streamlit as st
+
+from dashboard import errors, session, ui
+from dashboard.strings import t
+from engine.policy.documents import KINDS, Territory
+from engine.policy.places import known_territories, parse_territory, territory_name
+from guandian.services import libraries, people
+from guandian.services.libraries import Library
+from guandian.users import Permission
+
+T = TypeVar("T")
+
+_CHOSEN = "chosen-library"
+
+
+def choose_library(library_id: int | None) -> None:
+    st.session_state[_CHOSEN] = library_id
+
+
+def pick_library(key: str, preferred: int | None = None) -> Library | None:
+    """Draws the choice, which the three pages share. None where there is no library."""
+    found = {library.id: library for library in libraries.list_libraries(*session.acting())}
+    if not found:
+        return None
+    wish = preferred or st.session_state.get(_CHOSEN)
+    names = {each.id: _library_name(each) for each in found.values()}
+    chosen = st.selectbox(
+        t("policy.library"),
+        list(found),
+        index=list(found).index(wish) if wish in found else 0,
+        format_func=names.__getitem__,
+        key=(widget := f"{key}-library-{wish}-{hash(tuple(names.items()))}"),
+        on_change=lambda: choose_library(st.session_state[widget]),
+    )
+    return found[chosen]
+
+
+def _library_name(library: Library) -> str:
+    owner = "" if library.owner_id == session.user().id else f" · {library.owner}"
+    return t("policy.library_name", name=library.name, n=library.size) + owner
+
+
+def kind_name(kind: str) -> str:
+    return t(f"policy.kind.{kind}")
+
+
+def place_name(territory: Territory) -> str:
+    return territory_name(territory) if territory else t("policy.nationwide")
+
+
+def pick_kind(kind: str, key: str, disabled: bool = False) -> str:
+    names = {each: kind_name(each) for each in KINDS}
+    return st.selectbox(
+        t("policy.type"), KINDS, KINDS.index(kind), names.__getitem__, key=key, disabled=disabled
+    )
+
+
+def pick_territory(territory: Territory, key: str) -> Territory:
+    known = {place_name(each): each for each in (territory, (), *known_territories())}
+    name = st.selectbox(
+        t("policy.territory"), list(known), key=key, accept_new_options=True, help=t("policy.territory_help")
+    )
+    return known[name] if name in known else parse_territory(name or "")
+
+
+def pick_day(label: str, day: date | None, key: str, help: str | None = None) -> date | None:
+    return st.date_input(label, day, date(1900, 1, 1), date(2199, 12, 31), key, help, format="YYYY-MM-DD")
+
+
+def paged(rows: Sequence[T], size: int, key: str, draw: Callable[[Sequence[T]], None]) -> None:
+    """Draws one page of the rows, with the pager under it. Give a new key when the rows change."""
+    pages = -(-len(rows) // size)
+    body = st.container()
+    page = st.pagination(pages, key=f"{key}-{pages}") if pages > 1 else 1
+    with body:
+        draw(rows[(page - 1) * size : page * size])
+
+
+def share_with(key: str, hint: str, guests: Sequence[str], share: Callable[[Sequence[str]], None]) -> None:
+    """Draws nothing where there is nobody to share with."""
+    everyone = people.list_users(*session.acting())
+    others = [user.name for user in everyone if user.can(Permission.POLICY) and not user.is_admin]
+    if options := [name for name in dict.fromkeys((*guests, *others)) if name != session.user().name]:
+        st.multiselect(
+            t("policy.share"),
+            options,
+            [name for name in guests if name in options],
+            key=key,
+            placeholder=t("policy.nobody"),
+            on_change=errors.callback(lambda: share(st.session_state[key])),
+        )
+        ui.caption(hint)
+
+
+def confirm(label: str, question: str, key: str) -> bool:
+    """A button that asks before something is lost for good."""
+    with st.popover(label, icon=":material/delete:", key=f"{key}-ask"):
+        ui.caption(question)
+        return st.button(t("policy.confirm"), type="primary", key=key)
