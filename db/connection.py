@@ -59,24 +59,35 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
-    def lock_schema(self, connection: Connection) -> None:
-        """Until this write ends, no other that asks may go on. On SQLite that is so of every write."""
-        if not self.file:
-            connection.execute(select(func.pg_advisory_xact_lock(SCHEMA_LOCK)))
+    @contextmanager
+    def change_schema(self) -> Iterator[Connection]:
+        """A write that no other change of the schema runs beside."""
+        with self._turn(), self.engine.connect() as connection:
+            connection.detach()  # its settings must not reach the pool
+            with connection.begin():
+                if self.file:
+                    # SQLite alters a table by dropping it, which would cascade to all that refers to it.
+                    connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                else:
+                    connection.execute(select(func.pg_advisory_xact_lock(SCHEMA_LOCK)))
+                yield connection
 
     def use_write_ahead_log(self) -> None:
-        """Lets a new SQLite file be read while it is written. The file remembers it."""
+        """Lets a SQLite file be read while it is written. The file remembers it."""
         if self.file:
-            with self._turn(), self.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            with self.engine.connect() as connection:
+                if connection.exec_driver_sql("PRAGMA journal_mode").scalar() != "wal":
+                    with self._turn():
+                        connection.exec_driver_sql("PRAGMA journal_mode = WAL").all()
 
     def empty_write_ahead_log(self) -> None:
         """Leaves no old copy of deleted rows beside a SQLite file."""
         if self.file:
             with self._turn(), self.engine.connect() as connection:
+                connection.detach()
                 connection.exec_driver_sql("PRAGMA busy_timeout = 1000")  # a long reader must not stall all
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-                connection.invalidate()
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
 
     def close(self) -> None:
         self.engine.dispose()

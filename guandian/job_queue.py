@@ -7,6 +7,7 @@ from huey import Huey, PostgresHuey, SqliteHuey
 from huey.serializer import JSONSerializer
 
 from db.connection import BUSY_SECONDS, CONNECT_SECONDS
+from guandian.store_errors import StoreError
 from guandian.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -19,7 +20,10 @@ class Queue:
         def run_step(step_id: int) -> None:
             from guandian import jobs  # which imports this module
 
-            self.put(jobs.run_step(workspace, step_id))
+            try:
+                self.put(jobs.run_step(workspace, step_id))
+            except StoreError as error:
+                log.warning("%s", error)
 
         self._task = self.huey.task()(run_step)
 
@@ -53,6 +57,5 @@ def _huey(workspace: Workspace) -> Huey:
 
 def _create_tables(workspace: Workspace, huey: Huey) -> None:
     """Under a lock, because PostgreSQL's CREATE TABLE IF NOT EXISTS fails when two run it at once."""
-    with workspace.write(quiet=True) as connection:
-        workspace.database.lock_schema(connection)
+    with workspace.database.change_schema():
         huey.storage.initialize_schema()

@@ -27,6 +27,7 @@ HANDLERS = {
     "import": "guandian.services.importing:store_reviews",
     "score": "guandian.services.rescoring:score_step",
     "rescore": "guandian.services.rescoring:plan_rescoring",
+    "train": "guandian.services.training:run_training",
 }
 
 MAX_ATTEMPTS = 25  # a step that kills its worker every time must not do so for ever

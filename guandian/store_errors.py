@@ -41,11 +41,19 @@ def explained(url: URL) -> Iterator[None]:
         raise problem from error
 
 
+def is_damage(error: Exception) -> bool:
+    return _sqlite_code(error) in SQLITE_DAMAGED
+
+
+def _sqlite_code(error: Exception) -> int:
+    return getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF  # less its extended part
+
+
 def _sqlite(error: Exception, url: URL) -> StoreError | None:
-    code = getattr(getattr(error, "orig", error), "sqlite_errorcode", 0) & 0xFF  # less its extended part
+    code = _sqlite_code(error)
     if code in SQLITE_NO_ROOM or getattr(error, "errno", None) in (errno.ENOSPC, errno.EFBIG):
         return _full(str(url.database))
-    if code in SQLITE_DAMAGED:
+    if is_damage(error):
         return StoreError(
             f"{url.database} is damaged, or is not a Guandian store. "
             "Move it aside, then run `guandian restore` on a backup.",

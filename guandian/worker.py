@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from db.queries import jobs as job_queries
+from engine.errors import UserError
 from guandian import jobs
 from guandian.job_queue import Queue
 from guandian.services import rescoring
@@ -19,6 +20,7 @@ from guandian.workspace import Workspace
 THREADS = 2  # so that a long training run holds up no import
 SWEEP_SECONDS = 1.0
 RESTART_SECONDS = 2.0
+STOP_SECONDS = 5.0
 
 log = logging.getLogger(__name__)
 
@@ -27,9 +29,14 @@ def run(workspace: Workspace, threads: int = THREADS) -> None:
     """Works until Ctrl-C or SIGTERM. A step that is cut short is run again later."""
     queue = Queue(workspace)
     consumer = queue.huey.create_consumer(
-        workers=threads, periodic=False, initial_delay=0.02, max_delay=0.2, scheduler_interval=60
+        workers=threads, periodic=False, initial_delay=0.02, max_delay=0.2, shutdown_timeout=STOP_SECONDS
     )
-    rescoring.catch_up(workspace, LOCAL_USER)  # an upgrade may have brought new shipped models
+    # The sweep says once that the store is away. Huey would, with a traceback, five times a second.
+    logging.getLogger("huey.consumer").setLevel(logging.CRITICAL)
+    try:
+        rescoring.catch_up(workspace, LOCAL_USER)  # an upgrade may have brought new shipped models
+    except UserError as error:
+        log.warning("%s", error)
     stopped = threading.Event()
     threading.Thread(target=_sweep, args=(workspace, queue, stopped), daemon=True).start()
     try:
@@ -74,6 +81,7 @@ def beside_server(settings: Settings) -> Iterator[None]:
             with subprocess.Popen(
                 [sys.executable, "-P", "-m", "guandian", "worker", "--with-parent"],
                 stdin=subprocess.PIPE,
+                start_new_session=True,  # Ctrl-C is the server's to handle
                 env=os.environ | settings.environment(),
             ) as child:
                 while child.poll() is None and not stopped.wait(0.2):

@@ -1,10 +1,9 @@
 """What every service works in: the settings, the store, and what is kept in memory."""
 
-import sqlite3
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
 from sqlalchemy import URL, Connection, make_url
@@ -12,10 +11,12 @@ from sqlalchemy.exc import ArgumentError
 
 from db import migrations
 from db.connection import Database
+from db.copying import copy_sqlite
 from db.queries import store
 from engine.errors import UserError
 from guandian.settings import Settings
 from guandian.store_errors import StoreError, explained
+from guandian.whole_files import written_whole
 
 T = TypeVar("T")
 
@@ -82,29 +83,30 @@ class Workspace:
             self.database.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self.read() as connection:
             found = migrations.current(connection)
-        known = migrations.revisions()
-        if found == known[-1]:
-            return
-        if found is not None and found not in known:
-            raise StoreError(
-                "This store was written by a newer release of Guandian, and has been left untouched. "
-                "Upgrade Guandian to open it.",
-                "这份数据由更新版本的观点写入，未作任何改动。请升级观点后再打开。",
-            )
+        require_known(found, "This store", "这份数据")
         with explained(self.database.url):
             self.database.use_write_ahead_log()
-        with self.write(quiet=True) as connection:
-            self.database.lock_schema(connection)
-            # Asked again under the lock, since another process may have been first.
-            if found is not None and migrations.current(connection) == found:
-                self._copy_aside(found)
-            migrations.upgrade(connection)
+            if found == migrations.revisions()[-1]:
+                return
+            with self.database.change_schema() as connection:
+                # Asked again under the lock, since another process may have been first.
+                if found is not None and migrations.current(connection) == found:
+                    self._copy_aside(found)
+                migrations.upgrade(connection)
 
     def _copy_aside(self, revision: str) -> None:
         if file := self.database.file:
-            copy = file.with_name(f"{file.stem}.before-upgrade-from-{revision}{file.suffix}")
-            with closing(sqlite3.connect(file)) as source, closing(sqlite3.connect(copy)) as target:
-                source.backup(target)
+            with written_whole(file.with_stem(f"{file.stem}.before-upgrade-from-{revision}")) as draft:
+                copy_sqlite(file, draft)
+
+
+def require_known(revision: str | None, what_en: str, what_zh: str) -> None:
+    if revision is not None and revision not in migrations.revisions():
+        raise StoreError(
+            f"{what_en} was written by a newer release of Guandian, and has been left untouched. "
+            "Upgrade Guandian to open it.",
+            f"{what_zh}由更新版本的观点写入，未作任何改动。请升级观点后再打开。",
+        )
 
 
 def _store_url(settings: Settings) -> URL:

@@ -73,7 +73,7 @@ def opinions_of(connection: Connection, item_ids: Sequence[int]) -> list[Row[Any
 
 
 def by_identity(connection: Connection, dataset_id: int, identities: Sequence[int]) -> dict[int, Row[Any]]:
-    query = select(items.c["identity", "id", "text", "follow_up", "model_version"]).order_by(items.c.id)
+    query = select(items.c["identity", "id", "text", "follow_up", "model_version"])
     query = query.where(items.c.dataset_id == dataset_id, items.c.identity.in_(identities))
     return {row.identity: row for row in connection.execute(query)}
 

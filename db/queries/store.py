@@ -9,8 +9,8 @@ def revision(connection: Connection) -> int:
     return connection.execute(select(store.c.revision)).scalar_one()
 
 
-def advance_revision(connection: Connection) -> None:
-    connection.execute(update(store).values(revision=store.c.revision + 1))
+def advance_revision(connection: Connection, by: int = 1) -> None:
+    connection.execute(update(store).values(revision=store.c.revision + by))
 
 
 def secret(connection: Connection) -> bytes:

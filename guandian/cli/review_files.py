@@ -25,7 +25,7 @@ def read_file(path: Path, columns: readers.Columns) -> readers.ReviewFile:
     return readers.read_reviews(path.read_bytes(), path.name, columns)
 
 
-def warn_of_rejected(file: readers.ReviewFile, shown: int = 5) -> None:
+def warn_of_rejected(file: readers.ReviewFile | readers.LabelledFile, shown: int = 5) -> None:
     for row, _, reason in file.rejected[:shown]:
         print(harmless(f"{file.name}, row {row}, was not read: {reason.en}"), file=sys.stderr)
     if len(file.rejected) > shown:

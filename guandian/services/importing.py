@@ -116,7 +116,7 @@ def store_reviews(step: jobs.Step) -> None:
             raise jobs.StepLostError  # purged meanwhile
         imports.count(connection, step.payload["import"], _merge(connection, step.dataset_id, reviews))
         stored = items.by_identity(connection, step.dataset_id, [review["identity"] for review in reviews])
-        unscored = [row.id for row in stored.values() if row.model_version is None]
+        unscored = sorted(row.id for row in stored.values() if row.model_version is None)
         step.spawn("score", {"kind": "reviews", "items": unscored, "done": len(reviews) * _SCORING})
 
 

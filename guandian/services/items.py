@@ -106,7 +106,7 @@ def get_item(workspace: Workspace, user: User, item_id: int) -> Item:
 def facets(workspace: Workspace, user: User, dataset_ids: Sequence[int]) -> Facets:
     with workspace.read() as connection:
         chosen = Filter(tuple(dataset_ids))
-        sizes = [dataset.size for dataset in require_datasets(connection, user, dataset_ids)]
+        stamp = tuple(require_datasets(connection, user, dataset_ids))
 
         def look_up() -> Facets:
             products, skus, ratings = (
@@ -118,8 +118,8 @@ def facets(workspace: Workspace, user: User, dataset_ids: Sequence[int]) -> Face
                 products, skus, tuple(sorted(ratings)), first and first.date(), last and last.date()
             )
 
-        # Labels and scores change far more often than the facets, which only new items change.
-        return workspace.cached(("facets", chosen.datasets), tuple(sizes), look_up)
+        # Labels and scores change far more often than the facets, which change with a dataset's size.
+        return workspace.cached(("facets", chosen.datasets), stamp, look_up)
 
 
 def require_filter(connection: Connection, user: User, chosen: Filter) -> None:
