@@ -124,7 +124,7 @@ def _width(cells: list[Any]) -> int:
 
 def _write_csv(out: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
     # Without a BOM, Chinese Excel reads the file as GBK.
-    stream = io.TextIOWrapper(out, encoding="utf-8-sig", newline="")  # type: ignore[type-var]
+    stream = io.TextIOWrapper(out, encoding="utf-8-sig", newline="")
     written = 0
     try:
         writer = csv.writer(stream)

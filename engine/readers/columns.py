@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from statistics import mean, median
 
 from engine.errors import UserError
@@ -36,7 +35,7 @@ def find_columns(table: Table, chosen: Columns) -> Columns:
         free = [header for header in table.headers if header not in taken]
         value = given[role] if role in given else find(table, free, found)
         taken.update(headers_in(value))
-        found = replace(found, **{role: headers_in(value) if role == "sku" else value})
+        found = Columns(**vars(found) | {role: headers_in(value) if role == "sku" else value})
     return found
 
 
@@ -112,7 +111,7 @@ def _are_plain_numbers(cells: list[str]) -> bool:
 
 
 def _review_time_merit(table: Table, header: str) -> tuple[bool, bool, float]:
-    """A scrape's times lie within a day, few rows have a follow-up's, and a purchase comes before its review."""
+    """Few rows have a follow-up's time, a scrape's lie within a day, and a purchase precedes its review."""
     times = [time.toordinal() for time in map(parse_time, table.sample[header]) if time] or [0]
     return table.filled(header) > 0.8, max(times) - min(times) > 1, median(times)
 

@@ -51,7 +51,7 @@ def _lines(text: str, is_csv: bool) -> Iterator[Row]:
         if quoted is not None and (is_csv or "\n" in quoted):
             yield number, [quoted.replace('""', '"')]
         else:
-            yield number, [found[0].removesuffix("\n")]
+            yield number, [found[0].strip()]
 
 
 def _rows(data: bytes, delimiter: str) -> Iterator[Row]:

@@ -44,6 +44,7 @@ _REVIEW = (
 _BODY = (
     "(?:内容|內容|正文|文本|文字|详情|全文|原文|contents?|te?xt|fulltxt|body|con|data|detail|info|neirong)"
 )
+_SAID = f"(?:{_REVIEW}{_BODY}?|{_BODY})"
 _WHEN = "(?:时间|時間|日期|时间戳|日期时间|time|date|datetime|timestamp|ts|at|shijian)"
 _GOODS = "(?:商品|产品|產品|宝贝|货品|product|goods?|item|auction|commodity|ware|prod|reference|book|spu)"
 _NAME = "(?:名称?|名稱|名字|标题|全称|name|title)"
@@ -79,7 +80,8 @@ _PATTERNS = (
     (Role.FOLLOW_UP, 1, rf"(?:{_LATER})\w*(?:feedback|{_BODY})"),
     (Role.TEXT, 0, rf"{_REVIEW}的?{_BODY}"),
     (Role.TEXT, 1, r"内容|內容|正文|文本|文本内容|原文|句子|语句|心得|contents?|texts?|sentences?|neirong"),
-    (Role.TEXT, 2, rf"{_REVIEW}(?:信息)?|texta|body|条款|短评"),
+    (Role.TEXT, 2, rf"{_REVIEW}(?:信息|列表|list)?|texta|body|条款|短评|(?:[好中差]评|user|com|c){_BODY}"),
+    (Role.TEXT, 3, rf"(?:clean(?:ed)?|清洗后的?){_SAID}|{_SAID}(?:clean(?:ed)?|raw)"),
     (
         Role.RATING,
         0,
@@ -111,6 +113,7 @@ _PATTERNS = (
         rf"(?:{_GOODS}|{_BOUGHT}|手机)?(?:规格(?:型号|信息)?|属性|参数|spec(?:ification)?s?|variant)",
     ),
     (Role.SKU, 1, rf"(?:{_GOODS}|{_BOUGHT}的?|手机|机身)?{_VARIANT}{{1,2}}(?:分类)?"),
+    (Role.SKU, 1, r"\w{0,4}(?:颜色|尺码|尺寸)"),
     (Role.SKU, 2, rf"(?:{_GOODS}|{_BOUGHT})(?:类型|信息|type|info)|wareattribute"),
     (Role.COMMENT_ID, 0, rf"{_REVIEW}{_ID}"),
     (Role.COMMENT_ID, 1, r"id|cid"),
@@ -130,7 +133,7 @@ _PATTERNS = (
         Role.OTHER,
         0,
         rf"\w*(?:{_WHEN}|序号|编号|单号|页码|数|数量|金额|价格|销量|等级|级别|地区|地址|属地|省份|城市|电话|手机号"
-        "|客户端|来源|图片|视频|头像|链接|店铺|品牌|备注|说明|分词|分词结果|关键词"
+        "|客户端|来源|图片|视频|头像|链接|店铺|店铺名称?|标题|品牌|备注|说明|分词|分词结果|关键词"
         "|id|index|page|count|days|price|level|levelname|location|address|province|city|phone|client|clientshow"
         r"|source|images?|url|shop|shopname|brand|notes?|tags?|keywords?|tokens|words|vcontent|predicted)",
     ),

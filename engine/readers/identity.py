@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.privacy import mask
-from engine.readers.cells import CHUNK_ROWS, holds, is_empty, matches, share
+from engine.readers.cells import CHUNK_ROWS, change, is_empty, matches, share
 from engine.readers.headers import Role, meaning
 from engine.readers.results import ReviewFile
 from engine.readers.table import Table
@@ -77,8 +77,7 @@ def _marks(reviews: pd.DataFrame, origins: pd.DataFrame) -> tuple[pd.Series, pd.
     comment_id, nickname = origins["comment_id"], origins["nickname"]
     has_id, is_named, is_dated = comment_id != "", nickname != "", reviews["time"].notna()
     text = reviews["text"].where(reviews["text"] != "", reviews["follow_up"]).str.strip()
-    numbered = holds(text, "[0-9]{4}")
-    text[numbered] = [mask(one) for one in text[numbered].tolist()]  # as our own exports have it
+    text = change(text, "[0-9]{4}", mask)  # as our own exports have it
     bare = text.str.replace(_FRAGILE, "", regex=True)
     text = bare.where((is_named | is_dated) & (bare != ""), text)
 

@@ -71,7 +71,7 @@ def read_json(text: str, name: str) -> Table:
 
 @lru_cache(maxsize=1024)
 def _merit(keys: tuple[str, ...]) -> tuple[bool, bool]:
-    """Whether records with these keys have a text, and whether it is dated or rated, as a page's captions are not."""
+    """Whether these keys hold a text, and whether it is dated or rated, as a page's captions are not."""
     roles = {meaning(key).role for key in keys}
     return Role.TEXT in roles, bool(roles & {Role.TIME, Role.RATING, Role.LABEL})
 
@@ -165,7 +165,7 @@ def _objects(value: Any) -> list[Record]:
 
 def _about_product(page: Record) -> Record:
     """What a page says of its product, for each of its reviews to carry."""
-    about = {key: cell for key, cell in _flat(page).items() if meaning(key).role in _INHERITED}
+    about: Record = {key: cell for key, cell in _flat(page).items() if meaning(key).role in _INHERITED}
     summary = page.get("productCommentSummary")
     if isinstance(summary, dict):
         # JD now sends 0 for the three counts, but still counts each star, and gives rounded counts as text.

@@ -113,6 +113,6 @@ def invalid_json(name: str, line: int) -> UserError:
 
 def _too_deep(name: str) -> TooLargeError:
     return TooLargeError(
-        f"{name}: the JSON is nested past the limit of {MAX_JSON_DEPTH} levels. Save the records as a flat list.",
+        f"{name}: the JSON is nested past the limit of {MAX_JSON_DEPTH} levels. Save a flat list instead.",
         f"{name}：JSON 的嵌套超过了 {MAX_JSON_DEPTH} 层的上限。请把记录保存为不嵌套的列表。",
     )

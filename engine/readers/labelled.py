@@ -126,7 +126,8 @@ def _read(
     numbers = _numbering(words, meaning(label).role is Role.RATING)
     if numbers is None and require_labels:
         raise UserError(
-            f"{name}: the labels 0, 1 and 2 in column {label} are ambiguous. Write them as {', '.join(names)}.",
+            f"{name}: the labels 0, 1 and 2 in column {label} are ambiguous. "
+            f"Write them as {', '.join(names)}.",
             f"{name}：“{label}”列的标签 0、1、2 含义不明。请改写为 {'、'.join(names)}。",
         )
     spellings = {word: names[side] for word, side in (sides | (numbers or {})).items()}

@@ -1,4 +1,4 @@
-"""Mends the rows of scrapers that join cells with no quoting, so that a text's own commas and line breaks cut it."""
+"""Mends rows whose cells were joined with no quoting, so that a text's commas and line breaks cut it."""
 
 import re
 from collections.abc import Iterator

@@ -88,11 +88,13 @@ class LabelledFile:
 
 def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Rows as plain Python values, with None for what is unknown."""
-    columns = [
-        column.to_numpy().tolist()
-        if column.dtype.kind == "M"
-        else column.to_numpy(object, na_value=None).tolist()
-        for _, column in frame.items()
-    ]
+    columns = [_values(frame[name]) for name in frame.columns]
     names = list(frame.columns)
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    return [dict(zip(names, row, strict=False)) for row in zip(*columns, strict=True)]
+
+
+def _values(column: Any) -> list[Any]:
+    # NumPy gives datetime and None for times, where pandas would give its own slower types.
+    return (
+        column.to_numpy() if column.dtype.kind == "M" else column.to_numpy(object, na_value=None)
+    ).tolist()

@@ -193,6 +193,7 @@ def _unread(cells: pd.Series, what: tuple[str, str]) -> list[Message]:
         Message(
             f"Column {cells.name} could not be read as {what[0]} in {len(cells):,} of its rows, such as "
             f"row {row} ({example}). Those reviews are kept without it.",
-            f"“{cells.name}”列有 {len(cells):,} 行无法识别为{what[1]}，如第 {row} 行（{example}）。这些评论仍会保留，但没有{what[1]}。",
+            f"“{cells.name}”列有 {len(cells):,} 行无法识别为{what[1]}，如第 {row} 行（{example}）。"
+            f"这些评论仍会保留，但没有{what[1]}。",
         )
     ]

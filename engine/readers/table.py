@@ -51,7 +51,7 @@ class Table:
     def sift(
         self, faults: dict[Message, pd.Series], quoted: Iterable[str]
     ) -> tuple[pd.Series, list[Rejected]]:
-        """Which rows have no fault, and the rest. Only `quoted` columns are shown: others may name a shopper."""
+        """Which rows have no fault, and the rest, shown by `quoted` alone: other columns name shoppers."""
         headers = list(dict.fromkeys(filter(None, quoted)))
         kept, refused = pd.Series(True, self.cells.index), list(self.broken)
         for reason, faulty in faults.items():

@@ -124,6 +124,7 @@ def _order(cells: pd.Series, name: str) -> str:
             raise UserError(
                 f"{name}: the date {date} in row {row} is ambiguous: nothing shows the order of its day and "
                 "month. Save the dates year first, as in 2025-02-05.",
-                f"{name}：第 {row} 行的日期 {date} 有歧义，无法判断年、月、日的顺序。请保存为 2025-02-05 这样的格式。",
+                f"{name}：第 {row} 行的日期 {date} 有歧义，无法判断年、月、日的顺序。"
+                "请保存为 2025-02-05 这样的格式。",
             )
     return best[0]

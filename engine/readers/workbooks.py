@@ -54,7 +54,8 @@ def read_workbook(data: bytes, name: str) -> list[Table]:
         ):
             raise
         raise UserError(
-            f"{name}: this is no workbook, or a damaged one. Save the table as xlsx or CSV; unpack an archive first.",
+            f"{name}: this is no workbook, or a damaged one. "
+            "Save the table as xlsx or CSV; unpack an archive first.",
             f"{name}：这不是 Excel 工作簿，或者已损坏。请把表格另存为 xlsx 或 CSV；压缩包请先解压。",
         ) from error
 
@@ -62,7 +63,7 @@ def read_workbook(data: bytes, name: str) -> list[Table]:
 def _rows(sheet: calamine.CalamineSheet) -> Iterator[tuple[int, list[str]]]:
     if sheet.start is not None:
         for number, row in enumerate(sheet.iter_rows(), start=1):
-            yield number, [cell if cell.__class__ is str else as_text(cell) for cell in row]  # type: ignore[misc]
+            yield number, [cell if isinstance(cell, str) else as_text(cell) for cell in row]
 
 
 def _check_extent(data: bytes, name: str) -> None:

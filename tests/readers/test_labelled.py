@@ -26,7 +26,7 @@ def studio_task(text, *choices):
         "text,target\n很好喝,1.0\n太差了,-1",
         "stars,text\n4,很好喝\n1,太差了",
         "1\t很好喝\n0\t太差了",
-        '{"text": "很好喝", "label": ["positive"]}\n{"text": "太差了", "label": ["negative"], "Comments": []}',
+        '{"text": "很好喝", "label": ["positive"]}\n{"text": "太差了", "label": ["negative"]}',
         json.dumps([studio_task("很好喝", "negative", "positive"), studio_task("太差了", "negative")]),
     ],
 )

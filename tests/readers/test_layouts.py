@@ -78,6 +78,7 @@ def test_text_stars_and_time_are_found(header, row):
             "100012345678",
             "250g 罐装",
         ),
+        ("店铺名称,罐子颜色,差评内容", "山里人家,绿色,{text}", None, "绿色"),
         ("商品id,评论内容", "2100000000{n},{text}", None, None),
         ("页面网址,评价内容", "https://item.jd.com/6400001.html#comment,{text}", "6400001", None),
         ("页面标题,评价内容", "雨前龙井【行情 报价 价格 评测】-京东,{text}", "雨前龙井", None),
@@ -200,6 +201,10 @@ def test_cells_joined_with_no_quoting_are_mended(text, row):
 )
 def test_plain_lines_stay_whole(lines):
     assert column(read("\n".join(lines), "pasted"), "text") == lines
+
+
+def test_spaces_around_a_plain_line_are_dropped():
+    assert column(read(" 很好 \r\n\u3000\r\n太差\t", "pasted"), "text") == ["很好", "太差"]
 
 
 def test_one_column_may_have_a_header_and_quotes():
