@@ -26,14 +26,7 @@ _TEMPLATE = go.layout.Template(
         "xaxis": _AXIS | {"showgrid": False},
         "yaxis": _AXIS,
         "bargap": 0.3,
-        "legend": {
-            "orientation": "h",
-            "xref": "container",
-            "x": 0,
-            "y": 1.02,
-            "yanchor": "bottom",
-            "traceorder": "normal",
-        },
+        "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1.02, "yanchor": "bottom"},
         "hoverlabel": {"bgcolor": theme.SURFACE, "bordercolor": theme.LINE, "font": {"color": theme.INK}},
         "hovermode": "closest",
     }

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import errors, session, ui
-from dashboard.strings import t
+from dashboard.strings import say, t
 from engine.limits import MAX_FILE_BYTES, MEGABYTE
 from engine.readers.results import Columns, ReviewFile
 from guandian.services import datasets, importing
@@ -85,6 +85,8 @@ def _preview(source: Source, alone: bool) -> ReviewFile | None:
                 columns = _choose_columns(file, source.key)
                 file = file if columns == file.columns else _read(source, columns)
             st.dataframe(_sample(file), hide_index=True)
+            for note in file.notes:
+                ui.notice(say(note), "warning")
             if file.rejected:
                 ui.notice(t("datasets.will_reject", n=len(file.rejected)), "warning")
         return file

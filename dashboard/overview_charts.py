@@ -66,7 +66,9 @@ def trend(periods: Sequence[Tally[Period]], step: Step, as_shares: bool) -> go.F
         if start - starts[kept[-1]] > gap:
             kept.append(position)
     figure.update_xaxes(type="date", tickvals=[starts[i] for i in kept], ticktext=[ticks[i] for i in kept])
-    return figure.update_layout(barmode="stack", yaxis_tickformat=".0%" if as_shares else ",~r")
+    return figure.update_layout(
+        barmode="stack", legend_traceorder="normal", yaxis_tickformat=".0%" if as_shares else ",~r"
+    )
 
 
 def shares(tallies: Sequence[Tally[Any]], names: Sequence[str]) -> go.Figure:
@@ -87,7 +89,9 @@ def shares(tallies: Sequence[Tally[Any]], names: Sequence[str]) -> go.Figure:
         figure.add_annotation(
             x=1, y=position, xref="paper", xanchor="left", xshift=4, showarrow=False, **size
         )
-    figure.update_layout(barmode="stack", margin_r=56).update_xaxes(visible=False, range=(0, 1))
+    figure.update_layout(barmode="stack", legend_traceorder="normal", margin_r=56).update_xaxes(
+        visible=False, range=(0, 1)
+    )
     return _rows(figure, [charts.label(name, 14) for name in names])
 
 

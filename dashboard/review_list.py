@@ -64,7 +64,7 @@ def _controls(chosen: Filter, key: str, total: int) -> tuple[str, Weight]:
             key=f"{key}-sort",
             label_visibility="collapsed",
             filter_mode=None,
-            width=180,
+            width=160,
         )
         export_menu(chosen, key)
     return sort, by

@@ -10,10 +10,15 @@ from typing import Any
 import streamlit as st
 
 from engine.errors import Language, Message
+from engine.labels import ASPECTS
+from engine.wording import NAMES
 
 LANGUAGES: dict[Language, str] = {"zh": "中文", "en": "English"}
 LANGUAGE_KEY = "language"
 LANGUAGE_COOKIE = "guandian_language"
+
+# Exports and reports name labels and aspects too, so their names are kept below the dashboard.
+_WORDING = {f"common.{'aspect' if key in ASPECTS else 'label'}.{key}": name for key, name in NAMES.items()}
 
 
 class _Plurals(Formatter):
@@ -38,7 +43,7 @@ def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Message]
 def subject(name: str) -> dict[str, Message]:
     """One file's strings, by their full keys."""
     text = (Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8")
-    return dict(_flatten(name, tomllib.loads(text)))
+    return dict(_flatten(name, tomllib.loads(text))) | (_WORDING if name == "common" else {})
 
 
 def browser_language() -> Language:

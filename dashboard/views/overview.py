@@ -37,7 +37,8 @@ def _headline(found: Overview, chosen: Filter) -> None:
     for label in SENTIMENTS[::-1]:
         count = found.sentiment.counts[label]
         share = f"{found.sentiment.share(label):.1%}" if found.sentiment.total else "–"
-        stat = ui.Stat(t(f"common.label.{label}"), share, t("overview.of_upload", n=count), label)
+        note = t("overview.of_upload", n=count, total=found.sentiment.total)
+        stat = ui.Stat(t(f"common.label.{label}"), share, note, label)
         figures.append((stat, replace(chosen, labels=(label,), ids=None if count else ())))
     if found.mean_rating is not None:
         stat = ui.Stat(t("overview.mean_rating"), f"{found.mean_rating:.2f}", t("overview.in_upload"))

@@ -18,5 +18,6 @@ def counts(connection: Connection, chosen: Filter, by: Sequence[str]) -> Sequenc
 
 def some_texts(connection: Connection, chosen: Filter, most: int) -> list[str]:
     """A random draw that stays the same from one visit to the next."""
-    query = select(items.c.text).where(*conditions(chosen)).order_by(items.c.identity).limit(most)
-    return list(connection.scalars(query))
+    # Adding 0 keeps the index on identity out of it: a narrow filter would hop through the whole table.
+    drawn = select(items.c.id).where(*conditions(chosen)).order_by(items.c.identity + 0).limit(most)
+    return list(connection.scalars(select(items.c.text).where(items.c.id.in_(drawn))))

@@ -29,7 +29,6 @@ COMMANDS = {
     "models": "List the models and their versions.",
     "train": "Train a model on labelled files.",
     "evaluate": "Measure a model on a labelled file.",
-    "reproduce": "Reproduce the papers' tables.",
     "users": "Manage accounts and API tokens.",
     "worker": "Run background jobs.",
     "backup": "Write the whole store to one file.",
