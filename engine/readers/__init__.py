@@ -10,9 +10,10 @@ from engine.readers.results import Columns, LabelledFile, Rejected, ReviewFile, 
 
 if TYPE_CHECKING:
     from engine.readers.encoding import decode
-    from engine.readers.identity import identities
+    from engine.readers.identity import identities, text_identities
     from engine.readers.labelled import read_labelled
     from engine.readers.reviews import read_reviews
+    from engine.readers.texts import is_placeholder
 
 __all__ = [
     "Columns",
@@ -22,8 +23,10 @@ __all__ = [
     "Totals",
     "decode",
     "identities",
+    "is_placeholder",
     "read_labelled",
     "read_reviews",
+    "text_identities",
 ]
 
 _MODULES = {
@@ -31,6 +34,8 @@ _MODULES = {
     "identities": "identity",
     "read_labelled": "labelled",
     "read_reviews": "reviews",
+    "is_placeholder": "texts",
+    "text_identities": "identity",
 }
 
 

@@ -1,8 +1,9 @@
 """Decides which column holds what: a header proposes, and the cells must bear it out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from statistics import mean, median
+from typing import Any
 
 from engine.errors import UserError
 from engine.readers.cells import is_merchant_speech, is_speech, is_typed, prose, share
@@ -33,9 +34,10 @@ def find_columns(table: Table, chosen: Columns) -> Columns:
     found = Columns()
     for role, find in _FINDERS.items():
         free = [header for header in table.headers if header not in taken]
-        value = given[role] if role in given else find(table, free, found)
+        value: Any = given[role] if role in given else find(table, free, found)
         taken.update(headers_in(value))
-        found = Columns(**vars(found) | {role: headers_in(value) if role == "sku" else value})
+        value = headers_in(value) if role == "sku" else value
+        found = Columns(**vars(found) | {role: value})
     return found
 
 
@@ -242,7 +244,7 @@ def _sku(table: Table, free: list[str], found: Columns) -> tuple[str, ...]:
 
 
 # In this order: each takes its column from those after it, and may lean on what is already found.
-_FINDERS = {
+_FINDERS: dict[str, Callable[[Table, list[str], Columns], Any]] = {
     "text": _text,
     "time": _time,
     "rating": _rating,

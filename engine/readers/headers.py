@@ -97,7 +97,7 @@ _PATTERNS = (
     (
         Role.TIME,
         1,
-        rf"(?:发表|发布|创建|提交|creat(?:ion|ed?)?|pub(?:lish(?:ed)?)?|post(?:ed)?|c){_WHEN}|created",
+        rf"(?:发表|发布|创建|提交|creat(?:ion|ed?)?|pub(?:lish(?:ed)?)?|post(?:ed)?){_WHEN}|created|ctime",
     ),
     (Role.TIME, 2, rf"(?:gmtcreate(?:time)?)?{_WHEN}|dates|times|gmtcreate"),
     (Role.TIME, 3, rf"{_BOUGHT}{_WHEN}"),

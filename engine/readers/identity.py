@@ -1,6 +1,7 @@
 """Tells one review from another, across files and formats, without keeping who wrote it."""
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from engine.readers.cells import CHUNK_ROWS, change, is_empty, matches, share
 from engine.readers.headers import Role, meaning
 from engine.readers.results import ReviewFile
 from engine.readers.table import Table
+from engine.readers.texts import is_placeholder
 
 # Not a row number, and not what Excel leaves of a long id: 1.03531E+12, or zeros after 15 digits.
 _ID = r"[0-9]{7,}|[0-9A-Za-z][0-9A-Za-z_=-]{15,}"
@@ -23,7 +25,7 @@ _DISTINCTIVE_LENGTH = 15
 
 def find_origins(table: Table, texts: pd.Series) -> pd.DataFrame:
     """Each row's comment id, where it can be trusted, and nickname. Empty where there is none."""
-    origins = pd.DataFrame({"comment_id": "", "nickname": ""}, index=table.cells.index, dtype="str")
+    origins = _no_origins(table.cells.index)
     for header in table.named(Role.COMMENT_ID):
         ids = table.cells[header].str.strip(" \t'").str.removesuffix(".0")
         usable = matches(ids, _ID)
@@ -46,6 +48,10 @@ def find_origins(table: Table, texts: pd.Series) -> pd.DataFrame:
     return origins
 
 
+def _no_origins(index: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame({"comment_id": "", "nickname": ""}, index=index, dtype="str")
+
+
 def _is_starred_name(cell: str) -> bool:
     return "**" in cell and len(cell) < 20
 
@@ -55,12 +61,23 @@ def identities(file: ReviewFile, key: bytes) -> list[bytes]:
 
     Stored reviews are known by these bytes, so a change here needs a migration.
     """
+    return _digests(file.reviews, file.origins, key)
+
+
+def text_identities(texts: Sequence[str], key: bytes) -> list[bytes]:
+    """What `identities` gives for a file that holds only these texts."""
+    reviews = pd.DataFrame({"text": texts, "product": "", "follow_up": ""}, dtype="str")
+    reviews = reviews.assign(time=np.datetime64("NaT", "s"), scorable=~is_placeholder(reviews["text"]))
+    return _digests(reviews, _no_origins(reviews.index), key)
+
+
+def _digests(reviews: pd.DataFrame, origins: pd.DataFrame, key: bytes) -> list[bytes]:
     keyed = hashlib.blake2b(key=hashlib.sha256(key).digest(), digest_size=16, person=b"guandian-1")
     digests = []
     seen: dict[bytes, int] = {}
-    for start in range(0, len(file.reviews), CHUNK_ROWS):
+    for start in range(0, len(reviews), CHUNK_ROWS):
         chunk = slice(start, start + CHUNK_ROWS)
-        marks, is_certain = _marks(file.reviews.iloc[chunk], file.origins.iloc[chunk])
+        marks, is_certain = _marks(reviews.iloc[chunk], origins.iloc[chunk])
         for mark, certain in zip(marks.tolist(), is_certain.tolist(), strict=True):
             digest = keyed.copy()
             digest.update(mark.encode())

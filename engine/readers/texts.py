@@ -3,6 +3,7 @@
 import html
 import html.entities
 import re
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -69,8 +70,9 @@ def _unescaped(entity: re.Match[str]) -> str:
     return html.unescape(entity[0]) if is_known else entity[0]
 
 
-def is_placeholder(texts: pd.Series) -> pd.Series:
-    return matches(texts, PLACEHOLDER)
+def is_placeholder(texts: pd.Series | Sequence[str]) -> pd.Series:
+    """Which texts a platform wrote for a shopper who wrote nothing."""
+    return matches(pd.Series(texts, dtype="str"), PLACEHOLDER)
 
 
 def split_follow_ups(texts: pd.Series) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.readers import identities, read_reviews
+from engine.readers import identities, read_reviews, text_identities
 
 LONG = "茶叶很香，包装也严实，第二天就送到了"
 
@@ -45,6 +45,13 @@ def test_two_shoppers_stay_two_reviews(header, first, second):
 )
 def test_a_review_is_known_again_in_its_file_and_in_a_later_scrape(header, first, later):
     assert ids(header, first, later) == ids(header, first) * 2 == ids(header, later) * 2
+
+
+@pytest.mark.parametrize(
+    "texts", [["很好", LONG, "很好", "此用户未填写评价内容", "电话13800000000"], ["很好"]]
+)
+def test_bare_texts_are_known_as_in_a_file_of_them(texts):
+    assert text_identities(texts, b"key") == ids(*texts)
 
 
 def test_row_numbers_are_not_trusted_as_ids():

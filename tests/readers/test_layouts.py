@@ -104,6 +104,11 @@ def test_other_numbers_are_not_stars(header, cell):
     assert column(read(table(f"{header},评论内容", cell + ",{text}")), "rating") == [None] * 4
 
 
+def test_a_category_is_not_a_time():
+    file = read(table("cat,review", "水果,{text}"))
+    assert (file.columns.time, file.notes) == ("", ())
+
+
 def test_bands_stand_in_for_stars():
     assert column(read(table("评价,评论内容", "{band},{text}")), "rating") == [5, 1, 3, 5]
 
