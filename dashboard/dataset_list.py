@@ -9,7 +9,7 @@ from markupsafe import Markup
 from dashboard import errors, navigation, session, ui
 from dashboard.strings import language, t
 from guandian.services import datasets, importing
-from guandian.services.datasets import Dataset
+from guandian.services.datasets import Dataset, Kind
 from guandian.services.importing import ImportReport
 
 _MOST_IMPORTS = 20
@@ -108,7 +108,7 @@ def _confirm_purge(dataset: Dataset) -> None:
     ask()
 
 
-def dataset_list(kind: str, page: str) -> None:
+def dataset_list(kind: Kind, page: str) -> None:
     """This user's datasets of one kind, newest first. Each opens in `page`."""
     present, deleted = (datasets.list_datasets(*session.acting(), kind, deleted) for deleted in (False, True))
     if present:

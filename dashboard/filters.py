@@ -13,7 +13,7 @@ from dashboard.sample import sample_button
 from dashboard.strings import t
 from engine.labels import SENTIMENTS
 from guandian.services import datasets, items, jobs
-from guandian.services.datasets import Dataset
+from guandian.services.datasets import Dataset, Kind
 from guandian.services.items import Facets, Filter
 
 _KEPT: dict[str, Any] = {"persist_state": "session"}
@@ -26,7 +26,7 @@ class Scope:
     facets: Facets
 
 
-def pick_dataset(kind: str | None = "reviews") -> Dataset | None:
+def pick_dataset(kind: Kind | None = "reviews") -> Dataset | None:
     """A box of this user's datasets, or nothing where there are none."""
     known = {each.id: each for each in session.cached(datasets.list_datasets, kind)}
     if not known:
@@ -71,7 +71,7 @@ def _more_filters(facets: Facets, key: str) -> dict[str, Any]:
         "skus": _several("skus", facets.skus, f"{key}-skus"),
     }
     if facets.first_day and facets.last_day:
-        years = {"min_value": facets.first_day.replace(month=1, day=1)} | _KEPT
+        years: dict[str, Any] = {"min_value": facets.first_day.replace(month=1, day=1)} | _KEPT
         years["max_value"] = facets.last_day.replace(month=12, day=31)
         for name, column in zip(("since", "until"), st.columns(2), strict=True):
             label = t(f"filters.dates.{name}")

@@ -117,9 +117,14 @@ def review_card(
             ui.html(_verdict(item))
             with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"):
                 if item.corrected:
-                    undo = {"on_click": _relabel, "args": (item.id, None, on_change), "key": f"undo-{key}"}
                     st.button(
-                        t("reviews.undo"), type="tertiary", icon=":material/undo:", size="small", **undo
+                        t("reviews.undo"),
+                        key=f"undo-{key}",
+                        type="tertiary",
+                        icon=":material/undo:",
+                        size="small",
+                        on_click=_relabel,
+                        args=(item.id, None, on_change),
                     )
                 if item.text and not item.placeholder:
                     _label_buttons(item, key, on_change)

@@ -1,5 +1,7 @@
 """The button that loads the invented shop."""
 
+from typing import Literal
+
 import streamlit as st
 
 from dashboard import errors, navigation, session
@@ -7,16 +9,15 @@ from dashboard.strings import t
 from guandian.users import Permission
 
 
-def sample_button(page: str = "overview", primary: bool = False) -> None:
-    """Starts the import and opens `page`, which shows its progress."""
+def sample_button(look: Literal["primary", "secondary"] = "secondary") -> None:
+    """Starts the import and opens the overview, which shows its progress."""
     if not session.user().can(Permission.IMPORT):
         return
-    look = "primary" if primary else "secondary"
-    if st.button(t("home.sample"), key=f"sample-{page}", type=look, icon=":material/play_arrow:"):
+    if st.button(t("home.sample"), type=look, icon=":material/play_arrow:"):
         # The first screen must not wait for the file readers' libraries.
         from guandian.services.samples import load_sample_reviews
 
         with errors.shown():
             job = load_sample_reviews(*session.acting())
             session.choose_dataset(job.dataset_id)
-            navigation.go(page)
+            navigation.go("overview")

@@ -32,7 +32,7 @@ def render() -> None:
     with st.grid(3, min_column_width=280):
         with ui.panel(None):
             _audience("merchants", "storefront")
-            sample_button(primary=True)
+            sample_button("primary")
             navigation.link("datasets", t("home.merchants.start"))
         with ui.panel(None):
             _audience("officials", "account_balance")

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from db.filters import Filter, conditions
 from db.tables.items import items
 
 
-def counts(connection: Connection, chosen: Filter, by: Sequence[str]) -> Sequence[Row[Any]]:
+def counts(connection: Connection, chosen: Filter, by: Sequence[str]) -> Sequence[Any]:
     """A row for each mix of values of the columns `by`, with the number of its items as `size`."""
     columns = [items.c[name] for name in by]
     query = select(*columns, func.count().label("size")).where(*conditions(chosen)).group_by(*columns)

@@ -9,7 +9,7 @@ from typing import Generic, Literal, TypeVar
 from db.filters import Filter
 from db.queries import overview as queries
 from engine.distinctive import DistinctiveWord, distinctive_words
-from guandian.services.access import require_datasets
+from guandian.services.items import require_filter
 from guandian.users import Permission, User
 from guandian.workspace import Workspace
 
@@ -89,7 +89,7 @@ def _most_reviewed(tallies: list[Tally[str]]) -> tuple[Tally[str], ...]:
 def overview(workspace: Workspace, user: User, chosen: Filter) -> Overview:
     user.require(Permission.ANALYSE)
     with workspace.read() as connection:
-        require_datasets(connection, user, chosen.datasets)
+        require_filter(connection, user, chosen)
         cells = queries.counts(connection, chosen, ("label", "placeholder", "rating", "product", "sku"))
         days = [row for row in queries.counts(connection, chosen, ("day", "label")) if row.day and row.label]
 
@@ -118,7 +118,7 @@ def negative_words(workspace: Workspace, user: User, chosen: Filter) -> tuple[Di
     """The words that set negative reviews apart from positive ones, whichever labels the filter names."""
     user.require(Permission.ANALYSE)
     with workspace.read() as connection:
-        require_datasets(connection, user, chosen.datasets)
+        require_filter(connection, user, chosen)
         negative, positive = (
             queries.some_texts(connection, replace(chosen, labels=(label,)), TEXTS_FOR_WORDS)
             for label in ("negative", "positive")
