@@ -117,10 +117,13 @@ def dataset_list(kind: Kind, page: str) -> None:
         _card(dataset, page)
     if not deleted:
         return
-    with st.expander(t("datasets.bin", n=len(deleted)), icon=":material/delete:"):
+    with st.expander(t("datasets.bin", n=len(deleted)), icon=":material/delete:", key="bin"):
         ui.caption(t("datasets.bin_note"))
         for dataset in deleted:
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            key = f"gd-card-deleted-{dataset.id}"
+            with st.container(
+                border=True, horizontal=True, vertical_alignment="center", gap="xsmall", key=key
+            ):
                 _name(dataset)
                 restore = (datasets.restore_dataset, dataset.id)
                 st.button(t("datasets.restore"), key=f"restore-{dataset.id}", on_click=_do, args=restore)

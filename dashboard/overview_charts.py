@@ -1,7 +1,6 @@
 """The overview's charts. A mark's `customdata` begins with its row's position and its label."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 from typing import Any
 
 import plotly.graph_objects as go
@@ -12,7 +11,7 @@ from engine.distinctive import DistinctiveWord
 from engine.labels import SENTIMENTS
 from guandian.services.overview import Period, Step, Tally
 
-_ROW_HEIGHT = 34
+_SHORT_NAME = 4
 _DAY_MS = 86_400_000
 _MOST_TICKS = 8
 
@@ -53,12 +52,11 @@ def _rows(figure: go.Figure, ticks: Sequence[str]) -> go.Figure:
 def trend(periods: Sequence[Tally[Period]], step: Step, as_shares: bool) -> go.Figure:
     figure = charts.figure(290)
     names = [period_name(tally.key, step) for tally in periods]
-    days = [(tally.key.last - tally.key.first + timedelta(days=1)).days for tally in periods]
+    days = min((tally.key.last - tally.key.first).days + 1 for tally in periods)
     starts = [tally.key.first for tally in periods]
     for label in SENTIMENTS:
         heights = [tally.share(label) if as_shares else tally.counts[label] for tally in periods]
-        widths = [0.72 * length * _DAY_MS for length in days]
-        figure.add_trace(_bars(periods, names, label, x=starts, y=heights, width=widths))
+        figure.add_trace(_bars(periods, names, label, x=starts, y=heights, width=0.75 * days * _DAY_MS))
     ticks = [f"{start:%m-%d}" for start in starts] if step in ("day", "week") else names
     # Ticks keep their distance in time, since periods with no reviews leave gaps.
     gap, kept = (starts[-1] - starts[0]) / _MOST_TICKS, [0]
@@ -73,7 +71,10 @@ def trend(periods: Sequence[Tally[Period]], step: Step, as_shares: bool) -> go.F
 
 def shares(tallies: Sequence[Tally[Any]], names: Sequence[str]) -> go.Figure:
     """A bar for each group, split by sentiment, with the number of reviews that it rests on."""
-    figure = charts.figure(44 + _ROW_HEIGHT * len(tallies))
+    # Beside its bar, a product's name would leave the bar no room on a phone.
+    above = max(map(len, names)) > _SHORT_NAME
+    figure = charts.figure(38 + (52 if above else 40) * len(tallies))
+    figure.update_layout(margin_t=36, minreducedheight=2)
     for label in SENTIMENTS:
         parts = [tally.share(label) for tally in tallies]
         inside = {
@@ -84,15 +85,17 @@ def shares(tallies: Sequence[Tally[Any]], names: Sequence[str]) -> go.Figure:
             "textfont": {"color": theme.INK if label == "neutral" else theme.SURFACE, "size": 12},
         }
         figure.add_trace(_bars(tallies, names, label, x=parts, orientation="h", **inside))
-    for position, tally in enumerate(tallies):
+    for position, (tally, name) in enumerate(zip(tallies, names, strict=True)):
+        row = {"y": position, "xref": "paper", "xanchor": "left", "showarrow": False}
         size = {"text": f"{tally.total:,}", "font": {"color": theme.MUTED, "size": 12}}
-        figure.add_annotation(
-            x=1, y=position, xref="paper", xanchor="left", xshift=4, showarrow=False, **size
-        )
-    figure.update_layout(barmode="stack", legend_traceorder="normal", margin_r=56).update_xaxes(
-        visible=False, range=(0, 1)
-    )
-    return _rows(figure, [charts.label(name, 14) for name in names])
+        figure.add_annotation(x=1, xshift=4, **row, **size)
+        if above:
+            figure.add_annotation(x=0, yshift=21, text=charts.label(name, 20), **row)
+    figure.update_layout(barmode="stack", legend_traceorder="normal", margin_r=52)
+    figure.update_xaxes(visible=False, range=(0, 1))
+    if above:
+        return figure.update_layout(bargap=0.6).update_yaxes(visible=False, range=(len(tallies) - 0.7, -0.7))
+    return _rows(figure, [charts.label(name) for name in names])
 
 
 def words(found: Sequence[DistinctiveWord]) -> go.Figure:

@@ -44,7 +44,7 @@ def test_markup_in_a_review_a_product_or_a_name_stays_text(app, tmp_path):
 
     app.open("overview")
     expect(app.page.get_by_role("combobox", name="Dataset")).to_have_value(AWKWARD)
-    expect(app.page.locator(".ytick").filter(has_text="橙")).to_have_text("<i>橙</i>%{x}")
+    expect(app.page.locator(".annotation-text").filter(has_text="橙")).to_have_text("<i>橙</i>%{x}")
     app.click_mark("products", trace=2, point=0)
     drawer = app.page.get_by_role("dialog")
     expect(drawer).to_contain_text("<i>橙</i>%{x} · Positive")

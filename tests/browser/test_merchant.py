@@ -33,6 +33,13 @@ def card(app, words):
     return app.page.locator('[class*="st-key-gd-card-"]').filter(has_text=words)
 
 
+def click_in_the_bin(app, dataset, button):
+    app.open("datasets")
+    app.page.get_by_text("Deleted datasets").click()
+    card(app, dataset).get_by_role("button", name=button).click()
+    app.settle()
+
+
 def download(app, name):
     with app.page.expect_download() as started:
         app.page.get_by_role("button", name=name).first.click()
@@ -149,13 +156,11 @@ def test_pasted_reviews_can_be_renamed_deleted_restored_and_purged(app):
     app.page.get_by_role("textbox", name="Dataset name").fill("Tasting")
     app.click("Rename")
     app.click("Delete")
-    app.page.get_by_text("Deleted datasets").click()
-    app.click("Restore")
+    click_in_the_bin(app, "Tasting", "Restore")
     expect(card(app, "Tasting")).to_contain_text("3 rows")
 
     card(app, "Tasting").get_by_role("button", name="Manage").click()
     app.click("Delete")
-    app.page.get_by_text("Deleted datasets").click()
-    app.click("Purge")
+    click_in_the_bin(app, "Tasting", "Purge")
     app.click("Purge for good")
     expect(app.page.get_by_text("Tasting")).to_have_count(0)
