@@ -14,7 +14,8 @@ from guandian.services.checks import Check, Draft
 
 def draft_form(earlier: Check | None) -> Check | None:
     """Returns the new check once it has run. With `earlier`, the form edits that draft."""
-    key = f"draft-{earlier.run.id if earlier else 'new'}"
+    # A draft that has been checked is kept, so the next one starts from an empty box.
+    key = f"draft-{earlier.run.id}" if earlier else f"draft-after-{st.session_state.get('last-check')}"
     text = text_or_file(t("check.text"), t("check.text_hint"), key, earlier.text if earlier else "")
     guessed, day = Document(""), date.today()
     if text.strip():

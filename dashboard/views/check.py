@@ -57,6 +57,7 @@ def _start() -> None:
     ui.header(t("nav.check"), t("check.lead"))
     with ui.panel(t("check.new"), t("check.private")):
         if done := draft_form(None):
+            st.session_state["last-check"] = done.run.id
             _open(done.run.id)
             st.rerun()
     if runs := checks.list_drafts(*session.acting()):

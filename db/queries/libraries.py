@@ -12,7 +12,9 @@ from db.tables.policy import documents, libraries
 from db.tables.users import users
 
 
-def visible(connection: Connection, viewer: int | None, library_id: int | None = None) -> Sequence[Row[Any]]:
+def visible(
+    connection: Connection, viewer: int | None, library_id: int | None = None
+) -> Sequence[Row[*tuple[Any, ...]]]:
     statement = (
         select(
             *libraries.c,
@@ -46,18 +48,18 @@ def remove(connection: Connection, library_id: int) -> None:
     connection.execute(delete(libraries).where(libraries.c.id == library_id))
 
 
-def holdings(connection: Connection, library_id: int) -> Sequence[Row[Any]]:
+def holdings(connection: Connection, library_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
     """Every document, without its full text."""
     columns = [column for column in documents.c if column is not documents.c.text]
     statement = select(*columns).where(documents.c.library_id == library_id).order_by(documents.c.id)
     return connection.execute(statement).all()
 
 
-def document(connection: Connection, document_id: int) -> Row[Any] | None:
+def document(connection: Connection, document_id: int) -> Row[*tuple[Any, ...]] | None:
     return connection.execute(select(documents).where(documents.c.id == document_id)).first()
 
 
-def copy_of(connection: Connection, library_id: int, identity: str) -> Row[Any] | None:
+def copy_of(connection: Connection, library_id: int, identity: str) -> Row[*tuple[Any, ...]] | None:
     same = (documents.c.library_id == library_id) & (documents.c.identity == identity)
     return connection.execute(select(documents.c.id, documents.c.digest).where(same)).first()
 

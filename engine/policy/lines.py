@@ -25,6 +25,8 @@ TITLE_END = re.compile(rf"(?:{_TYPES})》?(?:[（(][^（()）]*[）)])*$")
 _WIDEST = 130  # a Chinese character counts 2, and no page holds more than 65 in a line
 _PAGE = re.compile(r"[-—–－―\s]*\d{1,4}[-—–－―\s]*|第\s*\d+\s*页\W*(?:共\s*\d+\s*页)?|\d+\s*/\s*\d+")
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
+# Collections of laws are often kept as Markdown.
+_MARKDOWN = re.compile(r"^(?:#{1,6} +|<!--.*-->|(?:- )?\*\*(第\w+条\w*)\*\*)", re.M)
 _ENDED = re.compile(r"[。；;：:！？!?][”’」）)]*$")
 # What follows an article's number when the article is cited, not begun.
 _CITED = re.compile(rf"第{NUMBER}[款项]|[、，,。；至和的及或）]|规定的|规定，|所[列称规]|中的")
@@ -62,7 +64,7 @@ def article_heading(text: str) -> re.Match[str] | None:
 
 def paragraphs(text: str) -> list[Line]:
     """The text's paragraphs, each with the line on which it starts. Page numbers are left out."""
-    raw = _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    raw = _MARKDOWN.sub(r"\1", _INVISIBLE.sub("", text)).replace("\r\n", "\n").replace("\r", "\n").split("\n")
     lines = [
         Line(number, line.rstrip())
         for number, line in enumerate(raw, 1)

@@ -19,6 +19,7 @@ from engine.readers.encoding import decode
 from engine.readers.json_values import json_values
 
 MAX_DOCUMENT_LENGTH = 2_000_000  # characters; 民法典 has about 110,000
+_MAX_XML_BYTES = 50 * MAX_DOCUMENT_LENGTH  # refused before it is parsed, which takes ten times its size
 
 _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"GIF8", b"RIFF")
 _OLE = b"\xd0\xcf\x11\xe0"
@@ -97,10 +98,7 @@ def read_text(file: File) -> str:
 
 def check_length(text: str, name: str) -> None:
     if len(text) > MAX_DOCUMENT_LENGTH:
-        raise TooLargeError(
-            f"{name}: the text is past the limit of {MAX_DOCUMENT_LENGTH:,} characters. Split it.",
-            f"{name}：正文超过了 {MAX_DOCUMENT_LENGTH:,} 字的上限。请拆分后再试。",
-        )
+        raise _too_long(name)
 
 
 def _read_into(reading: Reading, file: File) -> None:
@@ -151,7 +149,7 @@ def _records(file: File) -> list[Record]:
         records = [{"text": text}]
     elif web.is_web_page(text := decode(data, name)):
         records = [web.web_record(text)]
-    elif re.match(r'\s*(?:\[\s*)?\{\s*"', text):
+    elif re.search(r'^\s*(?:\[\s*)?\{\s*"', text[:200], re.M):
         records = _json_records(text, name)
     else:
         records = [{"text": text}]
@@ -180,6 +178,11 @@ def _binary_text(data: bytes, name: str) -> str | None:
     check_zip(data, name)
     try:
         archive = ZipFile(io.BytesIO(data))
+        if (
+            sum(each.file_size for each in archive.infolist() if each.filename.endswith(".xml"))
+            > _MAX_XML_BYTES
+        ):
+            raise _too_long(name)
         if word.is_docx(archive):
             return word.docx_text(archive)
         if pages.is_ofd(archive):
@@ -219,12 +222,19 @@ def _json_records(text: str, name: str) -> list[Record]:
     values = json_values(text, name)
     records = [record for value in values for record in (value if isinstance(value, list) else [value])]
     for number, record in enumerate(records, 1):
-        if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+        if not isinstance(record, dict) or not isinstance(record.get("text"), str) or not record["text"]:
             raise UserError(
                 f'{name}: record {number} has no "text". Put each document\'s text in that field.',
                 f"{name}：第 {number} 条记录没有 text 字段。每条记录都要在该字段中给出文件正文。",
             )
     return records
+
+
+def _too_long(name: str) -> TooLargeError:
+    return TooLargeError(
+        f"{name}: the document is past the limit of {MAX_DOCUMENT_LENGTH:,} characters. Split it.",
+        f"{name}：文件超过了 {MAX_DOCUMENT_LENGTH:,} 字的上限。请拆分后再试。",
+    )
 
 
 def _scan(name: str) -> UserError:

@@ -2,13 +2,15 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal, NamedTuple
 
+from engine.errors import Message
 from engine.policy.checking.results import VERDICT_NAMES, CheckResult, Finding, Reference, Verdict
-from engine.policy.documents import RANKS, Clause, Territory
+from engine.policy.documents import RANKS, Clause, Document, Territory, title_key
+from engine.policy.places import is_placed
 
 Outcome = Literal["accepted", "dismissed"]
 
@@ -79,6 +81,23 @@ def _gravity(entry: Entry) -> tuple[bool, int]:
     reference = entry.finding.reference
     kind = reference.kind if reference and entry.finding.kind != "internal" else ""
     return entry.finding.verdict != "conflict", RANKS.get(kind, len(RANKS))
+
+
+def blind_spots(draft: Document, library: Sequence[Document], as_of: date) -> Iterator[Message]:
+    """Why documents that the library holds were not applied, where a person would expect them to be."""
+    if not is_placed(draft.territory):
+        yield Message(
+            "The draft's province and city are not known, so their rules were left out. "
+            "Add them to its territory.",
+            "未能确定草案所在的省、市，因此没有对照省、市两级的文件。请在适用地区中补全上级地区。",
+        )
+    above = [each for each in library if each.covers(draft.territory)]
+    applied = {title_key(each.title) for each in above if each.in_force(as_of)}
+    if later := {title_key(each.title) for each in above if each.in_force(date.today())} - applied:
+        yield Message(
+            f"Documents in force today that do not apply on {as_of}, and were left out: {len(later):,}.",
+            f"有{len(later)}份现行有效的文件在审查基准日不适用，未作为依据。",
+        )
 
 
 def clause_records(review: Review) -> Iterator[dict[str, object]]:

@@ -21,6 +21,8 @@ _ENDS = re.compile(
 _NOT_WHOLE = re.compile(
     r"的?第|中|的|有关|附件|[^《、，和及]{0,4}(?:修正|修订|修改)|[^《]*(?:内容|条款|部分|规定|抵触|不一致)"
 )
+# What comes before a title that is the reason for a repeal: 根据《…》, 已被《…》代替, 与《…》冲突.
+_GROUND = re.compile(r"(?:根据|依据|依照|按照)(?:《[^》]*》[、和]?)*$|已被|已由|已有|[，|\t]\s*(?:已?与|被)")
 
 
 def find_repeals(clauses: Iterable[Clause]) -> tuple[Repeal, ...]:
@@ -40,7 +42,7 @@ def _whole_titles(sentence: str) -> list[Repeal]:
     repeals = []
     for title in _TITLE.finditer(sentence):
         before, after = sentence[: title.start()], sentence[title.end() :]
-        ground = re.search("(?:根据|依据|依照|按照)(?:《[^》]*》[、和]?)*$", before)
+        ground = _GROUND.search(before[-300:])
         if not ground and not _NOT_WHOLE.match(after):
             number = DOCUMENT_NUMBER.search(title[2] or "")
             repeals.append(Repeal(title[1], plain_number(number[0]) if number else ""))
@@ -85,7 +87,9 @@ def _may_repeal(newer: Document, older: Document, repeal: Repeal) -> bool:
     earlier = not (older.start and newer.start) or (older.issued or older.start) < (
         newer.issued or newer.start
     )
-    return earlier and newer.covers(older.territory) and newer.rank <= older.rank
+    # A court ends only its own interpretations, whatever their rank.
+    above = newer.rank < older.rank and newer.kind != "司法解释"
+    return earlier and newer.covers(older.territory) and (above or newer.kind == older.kind)
 
 
 def _ended(document: Document, by: Document, status: Status) -> Document:

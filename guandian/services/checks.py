@@ -11,13 +11,12 @@ from sqlalchemy import Connection, Row
 
 from db.queries import audit, drafts
 from db.queries.sharing import DRAFTS
-from engine.errors import Message, NotFoundError, UserError
+from engine.errors import NotFoundError, UserError
 from engine.limits import check_text
 from engine.policy.documents import KINDS, Document, Territory
 from engine.policy.metadata import draft_date, parse_document, plain_text
-from engine.policy.places import is_placed
 from engine.policy.reading import File, check_length, read_text
-from engine.policy.review import Decision, LibraryState, Outcome, Review, entries
+from engine.policy.review import Decision, LibraryState, Outcome, Review, blind_spots, entries
 from guandian.services import holdings
 from guandian.services.libraries import get_library
 from guandian.services.policy_access import require_owner, user_ids, viewer
@@ -26,10 +25,6 @@ from guandian.workspace import Workspace
 
 MAX_CLAUSES = 10_000  # 民法典 has about 2,000
 _FORMAT = 1
-_UNPLACED = Message(
-    "The draft's province and city are not known, so their rules were left out. Add them to its territory.",
-    "未能确定草案所在的省、市，因此没有对照省、市两级的文件。请在适用地区中补全上级地区。",
-)
 
 
 @dataclass(frozen=True)
@@ -100,17 +95,17 @@ def run_check(
 
     document, as_of = describe_draft(workspace, user, draft)
     if library_id is None:
-        index, state = ClauseIndex.build([]), LibraryState()
+        known: list[Document] = []
+        index, state = ClauseIndex.build(known), LibraryState()
     else:
         library = get_library(workspace, user, library_id)
         held = holdings.load(workspace, library.id, library.revision)
         newest = max(filter(None, (each.issued for each in held.documents)), default=None)
         updated = library.updated_at and local_time(library.updated_at).date()
-        index = holdings.index(workspace, held)
+        known, index = held.documents, holdings.index(workspace, held)
         state = LibraryState(library.name, library.size, updated, newest, library.sample)
     result = check_draft(document, index, as_of)
-    if not is_placed(document.territory):
-        result = replace(result, notes=(*result.notes, _UNPLACED))
+    result = replace(result, notes=(*result.notes, *blind_spots(document, known, as_of)))
     title = _title(document, draft)
     review = Review(title, document.kind, document.territory, document.loose, date.today(), state, result, ())
     values = {
@@ -143,7 +138,8 @@ def get_check(workspace: Workspace, user: User, check_id: int) -> Check:
         row = drafts.check(connection, viewer(user), check_id)
         if row is None:
             raise _no_such_draft()
-        taken = {finding: Decision(*rest) for finding, *rest in drafts.decisions_on(connection, row.draft_id)}
+        decided = drafts.decisions_on(connection, row.draft_id)
+    taken = {each.finding: Decision(each.outcome, each.note, each.name) for each in decided}
     review = _reviews().validate_python(row.review)
     return Check(_run(row), row.library_id, row.text, replace(review, entries=entries(review.result, taken)))
 
@@ -219,7 +215,7 @@ def _title(document: Document, draft: Draft) -> str:
     return document.title or plain_text(draft.name) or document.clauses[0].text[:16] + "……"
 
 
-def _run(row: Row[Any]) -> Run:
+def _run(row: Row[*tuple[Any, ...]]) -> Run:
     return Run(*row[: len(Run.__dataclass_fields__)])
 
 

@@ -67,9 +67,10 @@ def get_document(workspace: Workspace, user: User, document_id: int) -> Document
 
 def edit_document(workspace: Workspace, user: User, edited: Document) -> None:
     """Saves the details of a document from `get_document`. Its text stays as it is."""
-    edited = replace(
-        edited, **{name: plain_text(getattr(edited, name)).strip() for name in ("title", "issuer", "number")}
+    title, issuer, number = (
+        plain_text(each).strip() for each in (edited.title, edited.issuer, edited.number)
     )
+    edited = replace(edited, title=title, issuer=issuer, number=number)
     check_text(edited.title + edited.issuer + edited.number)
     if not edited.title or edited.kind not in KINDS or edited.status not in ("valid", "amended", "repealed"):
         raise UserError("A document needs a title, a type and a status.", "文件必须有标题、类型和状态。")

@@ -69,8 +69,9 @@ def forget(workspace: Workspace, library_id: int) -> None:
         path.unlink(missing_ok=True)
 
 
-def from_row(row: Row[Any]) -> Document:
-    details = {name: getattr(row, name) for name in DETAILS} | {"territory": tuple(row.territory)}
+def from_row(row: Row[*tuple[Any, ...]]) -> Document:
+    details: dict[str, Any] = {name: getattr(row, name) for name in DETAILS}
+    details["territory"] = tuple(row.territory)
     return Document(
         **details,
         repeals=tuple(map(Repeal._make, row.repeals)),

@@ -1,6 +1,7 @@
 """A kept check: its decisions, its runs and its report."""
 
 import io
+from datetime import date
 
 import docx
 import pytest
@@ -80,6 +81,11 @@ def test_the_report_gives_both_wordings_the_decisions_and_the_limits_of_the_libr
 def test_a_county_whose_province_is_unknown_is_told_so(workspace, user):
     check = checks.run_check(workspace, user, Draft("安吉县公园管理办法\n第一条　禁止烧烤。"), None)
     assert any("province" in note.en for note in check.review.result.notes)
+
+
+def test_a_check_for_a_past_day_says_how_many_of_todays_documents_it_left_out(workspace, user, check):
+    past = checks.run_check(workspace, user, Draft(check.text, as_of=date(2022, 1, 1)), check.library_id)
+    assert past.review.result.notes[-1].en.endswith("left out: 2.")
 
 
 def test_an_empty_draft_is_refused_and_nothing_is_kept(workspace, user):

@@ -88,6 +88,7 @@ SAVED = {
     "utf8.txt": TEXT.encode(),
     "gbk.txt": TEXT.replace("\n", "\r\n").encode("gbk"),
     "utf16.txt": TEXT.encode("utf-16"),
+    "law.md": f"# {TITLE}\n<!-- note -->\n\n- **第一条** {CLAUSES[0]}\n\n{LINES[2]}".encode(),
     "word.docx": word_file(),
     "misnamed.doc": word_file(),
     "page.ofd": ofd_file(),
@@ -97,6 +98,7 @@ SAVED = {
     + PAGE.encode()
     + b"\n--x--",
     "laws.jsonl": RECORD.encode(),
+    "headed.jsonl": f"# 法规\n{RECORD}".encode(),
     "laws.jsonl.gz": gzip.compress(RECORD.encode(), mtime=0),
     "laws.zip": zipped({"法规/条例.docx": word_file(), "__MACOSX/._a": b"\0", "法规/~$条例.docx": b"\0"}),
 }
@@ -124,10 +126,11 @@ def test_a_web_page_gives_the_facts_that_its_site_lists():
         (b"%PDF-1.7 cut short", "damaged"),
         (word_file()[:900], "damaged"),
         (b"", "no Chinese text"),
+        (RECORD[:-9].encode(), "JSON"),
         (b'{"title": "a"}', 'no "text"'),
         (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "cannot be read as a document"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_named_with_its_cause_and_stops_no_other(data, cause):
     documents, (skipped,) = read_documents([File("bad", data), File("good", TEXT.encode())])
@@ -139,6 +142,11 @@ def test_a_bad_file_is_named_with_its_cause_and_stops_no_other(data, cause):
 def test_an_overlong_text_is_refused():
     with pytest.raises(TooLargeError):
         read_text(File("long.txt", "长".encode() * (MAX_DOCUMENT_LENGTH + 1)))
+
+
+def test_a_word_file_that_unpacks_to_a_vast_text_is_refused_unread():
+    with pytest.raises(TooLargeError):
+        read_text(File("vast.docx", zipped({"word/document.xml": bytes(51 * MAX_DOCUMENT_LENGTH)})))
 
 
 def test_a_folder_is_read_without_what_programs_leave_in_it(tmp_path):

@@ -95,6 +95,7 @@ def test_a_repeal_ends_the_other_document_on_the_day_it_takes_effect():
         ("《甲法》、《乙法》和《丙省实施〈丁法〉办法》同时废止。", ["甲法", "乙法", "丙省实施〈丁法〉办法"]),
         ("根据《关于修改的决定》修正的《甲条例》（示发〔2001〕2号）同时废止。", ["甲条例"]),
         ("废止下列文件：\n（一）《甲办法》；\n（二）《乙办法》。", ["甲办法", "乙办法"]),
+        ("废止下列文件：\n（一）《甲办法》，已被2011年公布的《乙条例》代替。", ["甲办法"]),
         ("《甲法》第三条同时废止。", []),
         ("《甲法》中有关罚款的规定同时废止。", []),
         ("《甲法》与本法不一致的，同时废止。", []),
@@ -105,8 +106,8 @@ def test_only_a_document_repealed_whole_counts_as_repealed(sentence, titles):
     assert [repeal.title for repeal in law("示例法", "2020", sentence).repeals] == titles
 
 
-@pytest.mark.parametrize("title", ["杭州市示例条例", "旧示例条例（修订草案）"])
-def test_neither_a_lower_document_nor_a_draft_ends_a_regulation(title):
+@pytest.mark.parametrize("title", ["杭州市示例条例", "最高人民法院示例规定", "旧示例条例（修订草案）"])
+def test_no_lower_document_court_or_draft_ends_a_regulation(title):
     old, _ = settle([law("旧示例条例", "1999-03-15"), law(title, "2020-01-01", "《旧示例条例》同时废止。")])
     assert old.in_force(date(2025, 1, 1))
 

@@ -34,8 +34,7 @@ def docx_text(archive: ZipFile) -> str:
 def doc_text(data: bytes) -> str:
     import office_oxide
 
-    with office_oxide.Document.from_bytes(data, "doc") as document:
-        return str(document.plain_text())
+    return str(office_oxide.Document.from_bytes(data, "doc").plain_text())
 
 
 def _text(element: Element, numbering: "_Numbering") -> str:
