@@ -7,7 +7,7 @@ step, and only by its latest attempt, so however often it is run it takes effect
 import logging
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import timedelta
 from pkgutil import resolve_name
 from typing import Any
@@ -29,6 +29,11 @@ HANDLERS = {
     "rescore": "guandian.services.rescoring:plan_rescoring",
     "train": "guandian.services.training:run_training",
 }
+
+# One process runs these one at a time. Two at once are slower, and the one that holds the store's write
+# lock waits for the interpreter, while every annotator waits for it.
+BATCH_HANDLERS = ("import", "score")
+_one_batch = threading.Lock()
 
 MAX_ATTEMPTS = 25  # a step that kills its worker every time must not do so for ever
 BEATS_PER_TIMEOUT = 6
@@ -185,12 +190,17 @@ def submit(workspace: Workspace, job_id: int, handler: str, payloads: Iterable[A
 
 def run_step(workspace: Workspace, step_id: int) -> list[int]:
     """Runs a step unless someone else has it. Returns the steps that this made ready."""
-    with workspace.write(quiet=True) as connection:
-        claimed = jobs.claim(connection, step_id)
-        if claimed is None:
-            return []
-        step = Step(workspace, connection, claimed)
-    step.run()
+    with workspace.read() as connection:
+        handler = jobs.ready_handler(connection, step_id)
+    if handler is None:
+        return []
+    with _one_batch if handler in BATCH_HANDLERS else nullcontext():
+        with workspace.write(quiet=True) as connection:
+            claimed = jobs.claim(connection, step_id)
+            if claimed is None:
+                return []
+            step = Step(workspace, connection, claimed)
+        step.run()
     return step.made_ready
 
 

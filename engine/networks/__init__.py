@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from engine.errors import NotFoundError
+from engine.labels import Task
 
 if TYPE_CHECKING:
     from engine.networks.base import Network
@@ -41,3 +42,10 @@ def network_class(architecture: str) -> type["Network"]:
         )
     module, name = ARCHITECTURES[architecture].split(".")
     return getattr(import_module(f"{__name__}.{module}"), name)
+
+
+def architectures_for(task: Task) -> tuple[str, ...]:
+    """Those that can learn the task, the usual choice first. Stance needs one that reads the target."""
+    if task == "stance":
+        return ("reader", "target-fusion")
+    return tuple(name for name in CLASSIFIERS if name != "target-fusion")

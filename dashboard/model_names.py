@@ -1,0 +1,18 @@
+"""What models and their answers are called on a page."""
+
+from dashboard.strings import t
+from guandian.services.models import ModelVersion
+
+
+def model_name(model: ModelVersion) -> str:
+    if model.created_at is None:
+        return t(f"models.shipped.{model.key}.name")
+    return f"{model.name} · {model.version[:6]}"
+
+
+def label_name(label: str) -> str:
+    return t(f"common.label.{label}")
+
+
+def architecture_name(architecture: str) -> str:
+    return t(f"models.architecture.{architecture}")
