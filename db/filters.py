@@ -52,8 +52,8 @@ def conditions(chosen: Filter) -> list[ColumnElement[bool]]:
             found.append(column.in_(values))
     if chosen.ids is not None:
         # Written into the statement, since a database takes only some 30,000 parameters.
-        ids = bindparam(None, [int(item_id) for item_id in chosen.ids], expanding=True, literal_execute=True)
-        found.append(items.c.id.in_(ids))
+        ids = list(map(int, chosen.ids))
+        found.append(items.c.id.in_(bindparam(None, ids, expanding=True, literal_execute=True)))
     if chosen.since:
         found.append(items.c.time >= datetime.combine(chosen.since, time.min))
     if chosen.until:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Executable, Insert, Table
+from sqlalchemy import Connection, Executable, Insert, Row, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
 T = TypeVar("T")
+AnyRow = Row[*tuple[Any, ...]]
 
 BATCH_SIZE = 1000  # suits one IN list, and one transaction that others should hardly wait for
 

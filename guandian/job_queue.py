@@ -28,8 +28,9 @@ class Queue:
         self._task = self.huey.task()(run_step)
 
     def put(self, step_ids: Iterable[int]) -> None:
-        for step_id in step_ids:
-            self._task(step_id)
+        """The later in a long list, the lower its priority: a new job need not wait for a whole rescoring."""
+        for place, step_id in enumerate(step_ids):
+            self._task(step_id, priority=-place)
 
 
 def announce(workspace: Workspace, step_ids: Iterable[int]) -> None:

@@ -15,9 +15,9 @@ class Settings(BaseSettings):
     )
 
     home: Path = Field(default_factory=lambda: user_data_path("guandian", appauthor=False))
-    database_url: str | None = Field(None, validation_alias="DATABASE_URL", repr=False)
-    dyno: str | None = Field(None, validation_alias="DYNO")  # Heroku sets it
-    job_timeout: float = Field(15.0, gt=0)  # seconds with no heartbeat, after which a step is run again
+    database_url: str | None = Field(default=None, validation_alias="DATABASE_URL", repr=False)
+    dyno: str | None = Field(default=None, validation_alias="DYNO")  # Heroku sets it
+    job_timeout: float = Field(default=15.0, gt=0)  # seconds with no heartbeat before a step is run again
 
     @field_validator("home")
     @classmethod

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, delete, exists, or_, select, update
+from sqlalchemy import Connection, Select, delete, exists, or_, select, update
 
-from db.statements import for_each, insert_or_replace, insert_or_skip
+from db.statements import AnyRow, for_each, insert_or_replace, insert_or_skip
 from db.tables.datasets import dataset_shares, datasets, shop_totals
 from db.tables.users import users
 
@@ -23,7 +23,7 @@ def _visible(viewer_id: int | None) -> Select[Any]:
     return query.where(or_(datasets.c.owner_id == viewer_id, shared))
 
 
-def get(connection: Connection, viewer_id: int | None, dataset_id: int) -> Row[Any] | None:
+def get(connection: Connection, viewer_id: int | None, dataset_id: int) -> AnyRow | None:
     return connection.execute(_visible(viewer_id).where(datasets.c.id == dataset_id)).first()
 
 
@@ -34,7 +34,7 @@ def listed(
     deleted: bool = False,
     kind: str | None = None,
     name: str | None = None,
-) -> Sequence[Row[Any]]:
+) -> Sequence[AnyRow]:
     """The newest first."""
     in_use = datasets.c.deleted_at.is_(None)
     query = _visible(viewer_id).where(~in_use if deleted else in_use)
@@ -85,7 +85,7 @@ def unshare(connection: Connection, dataset_id: int, user_id: int) -> None:
     connection.execute(delete(dataset_shares).filter_by(dataset_id=dataset_id, user_id=user_id))
 
 
-def shared_with(connection: Connection, dataset_id: int) -> Sequence[Row[Any]]:
+def shared_with(connection: Connection, dataset_id: int) -> Sequence[AnyRow]:
     query = select(users.c.id, users.c.name, users.c.role).join(dataset_shares)
     return connection.execute(
         query.where(dataset_shares.c.dataset_id == dataset_id).order_by(users.c.name)
@@ -101,6 +101,6 @@ def clear_totals(connection: Connection, dataset_id: int, product: str | None) -
     connection.execute(delete(shop_totals).filter_by(dataset_id=dataset_id, product=product or ""))
 
 
-def totals(connection: Connection, dataset_id: int) -> Sequence[Row[Any]]:
+def totals(connection: Connection, dataset_id: int) -> Sequence[AnyRow]:
     query = select(shop_totals).filter_by(dataset_id=dataset_id).order_by(shop_totals.c.product)
     return connection.execute(query).all()

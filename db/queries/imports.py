@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, insert, select, update
 
+from db.statements import AnyRow
 from db.tables.datasets import imports
 
 
@@ -27,11 +28,11 @@ def count(connection: Connection, import_id: int, counts: Mapping[str, int]) -> 
     connection.execute(update(imports).filter_by(id=import_id).values(added))
 
 
-def reports(connection: Connection, **wanted: int) -> Sequence[Row[Any]]:
+def reports(connection: Connection, **wanted: int) -> Sequence[AnyRow]:
     """By `job_id` or `dataset_id`, oldest first, without the rejected rows themselves."""
     columns = [column for column in imports.c if column.name != "rejections"]
     return connection.execute(select(*columns).filter_by(**wanted).order_by(imports.c.id)).all()
 
 
-def get(connection: Connection, import_id: int) -> Row[Any] | None:
+def get(connection: Connection, import_id: int) -> AnyRow | None:
     return connection.execute(select(imports).filter_by(id=import_id)).first()

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Column, Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Column, Connection, delete, func, insert, select, update
 
 from db.filters import Filter, conditions
-from db.statements import batches, for_each
+from db.statements import AnyRow, batches, for_each
 from db.tables.items import items, opinions
 
 ORDERS: dict[str, tuple[Any, ...]] = {
@@ -34,7 +34,7 @@ def ids(
     return connection.scalars(query.offset(offset).limit(limit)).all()
 
 
-def rows(connection: Connection, item_ids: Sequence[int], columns: Sequence[str]) -> list[Row[Any]]:
+def rows(connection: Connection, item_ids: Sequence[int], columns: Sequence[str]) -> list[AnyRow]:
     """In the order asked for, less any that are gone. The first column is `id`."""
     query = select(*(items.c[name] for name in columns))
     found = {
@@ -45,11 +45,11 @@ def rows(connection: Connection, item_ids: Sequence[int], columns: Sequence[str]
     return [found[item_id] for item_id in item_ids if item_id in found]
 
 
-def texts(connection: Connection, item_ids: Sequence[int], lock: bool = False) -> Sequence[Row[Any]]:
+def texts(connection: Connection, item_ids: Sequence[int], lock: bool = False) -> Sequence[AnyRow]:
     """What scoring and labelling need of a batch of items. Locks are taken in the order of the ids."""
     query = select(
-        items.c["id", "dataset_id", "text", "target", "follow_up", "placeholder"],
-        items.c["opinions_source", "model_version", "tagger_version"],
+        *items.c["id", "dataset_id", "text", "target", "follow_up", "placeholder"],
+        *items.c["opinions_source", "model_version", "tagger_version"],
     )
     query = query.where(items.c.id.in_(item_ids)).order_by(items.c.id)
     return connection.execute(query.with_for_update(key_share=True) if lock else query).all()
@@ -62,8 +62,8 @@ def count_by_dataset(connection: Connection, item_ids: Sequence[int]) -> Counter
     return counts
 
 
-def opinions_of(connection: Connection, item_ids: Sequence[int]) -> list[Row[Any]]:
-    query = select(opinions.c["item_id", "follow_up", "aspect", "polarity", "start", "end"])
+def opinions_of(connection: Connection, item_ids: Sequence[int]) -> list[AnyRow]:
+    query = select(*opinions.c["item_id", "follow_up", "aspect", "polarity", "start", "end"])
     query = query.order_by(opinions.c.item_id, opinions.c.position)
     return [
         row
@@ -72,13 +72,13 @@ def opinions_of(connection: Connection, item_ids: Sequence[int]) -> list[Row[Any
     ]
 
 
-def by_identity(connection: Connection, dataset_id: int, identities: Sequence[int]) -> dict[int, Row[Any]]:
-    query = select(items.c["identity", "id", "text", "follow_up", "model_version"])
+def by_identity(connection: Connection, dataset_id: int, identities: Sequence[int]) -> dict[int, AnyRow]:
+    query = select(*items.c["identity", "id", "text", "follow_up", "model_version"])
     query = query.where(items.c.dataset_id == dataset_id, items.c.identity.in_(identities))
     return {row.identity: row for row in connection.execute(query)}
 
 
-def by_text_key(connection: Connection, dataset_id: int, keys: set[int]) -> list[Row[Any]]:
+def by_text_key(connection: Connection, dataset_id: int, keys: set[int]) -> list[AnyRow]:
     """One scan of the dataset however many keys there are, which spares every import an index."""
     scan = connection.execute(select(items.c.id, items.c.text_key).filter_by(dataset_id=dataset_id))
     wanted = sorted(item_id for item_id, key in scan if key in keys)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
+from db.statements import AnyRow
 from db.tables.base import now
 from db.tables.jobs import job_payloads, job_steps, jobs
 
@@ -18,7 +19,7 @@ def create(connection: Connection, kind: str, owner_id: int, dataset_id: int | N
     return connection.execute(statement.returning(jobs.c.id)).scalar_one()
 
 
-def get(connection: Connection, job_id: int) -> Row[Any] | None:
+def get(connection: Connection, job_id: int) -> AnyRow | None:
     return connection.execute(select(jobs).where(jobs.c.id == job_id)).first()
 
 
@@ -30,7 +31,7 @@ def latest(
     kind: str | None = None,
     unfinished: bool = False,
     limit: int | None = None,
-) -> Sequence[Row[Any]]:
+) -> Sequence[AnyRow]:
     wanted = {"owner_id": owner_id, "dataset_id": dataset_id, "kind": kind}
     query = select(jobs).filter_by(**{name: value for name, value in wanted.items() if value is not None})
     if unfinished:
@@ -85,7 +86,11 @@ def ready_steps(connection: Connection, job_id: int | None = None) -> Sequence[i
     return connection.scalars(query if job_id is None else query.filter_by(job_id=job_id)).all()
 
 
-def claim(connection: Connection, step_id: int) -> Row[Any] | None:
+def ready_handler(connection: Connection, step_id: int) -> str | None:
+    return connection.scalar(select(job_steps.c.handler).filter_by(id=step_id, state="ready"))
+
+
+def claim(connection: Connection, step_id: int) -> AnyRow | None:
     """The step, with its new attempt's number, unless someone else has it."""
     job_id = connection.scalar(select(job_steps.c.job_id).filter_by(id=step_id, state="ready"))
     if job_id is None or not change(connection, job_id, state="running"):
@@ -113,7 +118,7 @@ def remove_step(connection: Connection, step_id: int, attempt: int) -> bool:
     return connection.execute(delete(job_steps).filter_by(id=step_id, attempt=attempt)).rowcount == 1
 
 
-def silent_steps(connection: Connection, since: datetime) -> Sequence[Row[Any]]:
+def silent_steps(connection: Connection, since: datetime) -> Sequence[AnyRow]:
     query = select(job_steps).where(job_steps.c.state == "running", job_steps.c.heartbeat < since)
     return connection.execute(query).all()
 

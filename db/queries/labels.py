@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, insert, select, update
 
-from db.statements import for_each
+from db.statements import AnyRow, for_each
 from db.tables.items import items, label_batches, labels
 from db.tables.users import users
 
@@ -39,10 +39,10 @@ def stands() -> ColumnElement[bool]:
     return labels.c.undoes.is_(None) & ~exists().where(undo.c.undoes == labels.c.id)
 
 
-def standing(connection: Connection, item_ids: Sequence[int], task: str) -> dict[int, list[Row[Any]]]:
+def standing(connection: Connection, item_ids: Sequence[int], task: str) -> dict[int, list[AnyRow]]:
     """Each item's standing labels, oldest first."""
     query = select(labels).where(labels.c.item_id.in_(item_ids), labels.c.task == task, stands())
-    found: dict[int, list[Row[Any]]] = defaultdict(list)
+    found: dict[int, list[AnyRow]] = defaultdict(list)
     for label in connection.execute(query.order_by(labels.c.id)):
         found[label.item_id].append(label)
     return found
@@ -52,7 +52,8 @@ def settle(connection: Connection, item_ids: Sequence[int], task: str) -> dict[i
     """Brings these items' columns in line with their labels. The caller has locked the items."""
     found = standing(connection, item_ids, task)
     decisions = {item_id: decide(found[item_id]) for item_id in item_ids}
-    source, value = bindparam("source"), bindparam("value", type_=items.c.label.type)
+    source = bindparam("source", type_=items.c.label_source.type)
+    value = bindparam("value", type_=items.c.label.type)
     columns = (
         {"opinions_source": source}
         if task == "opinions"
@@ -67,14 +68,14 @@ def append(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
     for_each(connection, insert(labels), rows)
 
 
-def undo(connection: Connection, user_id: int, undone: Sequence[Row[Any]]) -> None:
+def undo(connection: Connection, user_id: int, undone: Sequence[AnyRow]) -> None:
     shared = {"user_id": user_id, "method": "undo"}
     append(
         connection, [{**shared, "item_id": old.item_id, "task": old.task, "undoes": old.id} for old in undone]
     )
 
 
-def history(connection: Connection, item_id: int) -> Sequence[Row[Any]]:
+def history(connection: Connection, item_id: int) -> Sequence[AnyRow]:
     query = select(labels, users.c.name.label("user"), stands().label("stands")).join(users)
     return connection.execute(query.where(labels.c.item_id == item_id).order_by(labels.c.id)).all()
 
@@ -84,7 +85,7 @@ def create_batch(connection: Connection, user_id: int, method: str) -> int:
     return connection.execute(statement.returning(label_batches.c.id)).scalar_one()
 
 
-def get_batch(connection: Connection, batch_id: int) -> Row[Any] | None:
+def get_batch(connection: Connection, batch_id: int) -> AnyRow | None:
     return connection.execute(select(label_batches).filter_by(id=batch_id)).first()
 
 

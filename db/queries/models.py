@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
-from db.statements import insert_or_skip
+from db.statements import AnyRow, insert_or_skip
 from db.tables.models import model_versions, promotions
 from db.tables.users import users
 
 _DESCRIBED = select(
-    model_versions.c["version", "task", "name", "owner_id", "created_at", "card", "detail"],
+    *model_versions.c["version", "task", "name", "owner_id", "created_at", "card", "detail"],
     users.c.name.label("owner"),
 ).join(users)
 
@@ -19,16 +19,16 @@ def add(connection: Connection, **values: Any) -> None:
     connection.execute(insert_or_skip(connection, model_versions).values(values))
 
 
-def get(connection: Connection, version: str) -> Row[Any] | None:
+def get(connection: Connection, version: str) -> AnyRow | None:
     return connection.execute(_DESCRIBED.where(model_versions.c.version == version)).first()
 
 
-def listed(connection: Connection) -> Sequence[Row[Any]]:
+def listed(connection: Connection) -> Sequence[AnyRow]:
     return connection.execute(_DESCRIBED.order_by(model_versions.c.created_at.desc())).all()
 
 
-def files(connection: Connection, version: str) -> Row[Any]:
-    return connection.execute(select(model_versions.c["meta", "weights"]).filter_by(version=version)).one()
+def files(connection: Connection, version: str) -> AnyRow:
+    return connection.execute(select(*model_versions.c["meta", "weights"]).filter_by(version=version)).one()
 
 
 def remove(connection: Connection, version: str) -> None:
@@ -38,7 +38,7 @@ def remove(connection: Connection, version: str) -> None:
 
 def promoted(connection: Connection) -> dict[str, str]:
     """Each task's latest promotion."""
-    return dict(connection.execute(select(promotions.c["task", "model"]).order_by(promotions.c.id)).all())
+    return dict(connection.execute(select(*promotions.c["task", "model"]).order_by(promotions.c.id)).all())
 
 
 def promote(connection: Connection, task: str, model: str) -> None:

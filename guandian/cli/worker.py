@@ -11,7 +11,9 @@ from guandian.workspace import Workspace
 
 
 def command(
-    threads: Annotated[int, typer.Option(min=1, max=8, help="Steps to run at once.")] = worker.THREADS,
+    threads: Annotated[
+        int, typer.Option(min=1, max=8, help="Long jobs, such as training, to run at once.")
+    ] = worker.THREADS,
     with_parent: Annotated[bool, typer.Option("--with-parent", hidden=True)] = False,
 ) -> None:
     """Run background jobs until stopped. Any number of workers may share one store."""

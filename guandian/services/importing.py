@@ -153,7 +153,8 @@ def _merge(connection: Connection, dataset_id: int, reviews: Sequence[dict[str, 
     """Adds the new reviews, and gives known ones what they lacked. Counts what each row came to."""
     stored = items.by_identity(connection, dataset_id, [review["identity"] for review in reviews])
     known = {identity: row._asdict() for identity, row in stored.items()}
-    new, completed = [], {}
+    new = []
+    completed: dict[int, dict[str, Any]] = {}
     counts: Counter[str] = Counter()
     for review in reviews:
         same = known.setdefault(review["identity"], review)

@@ -154,6 +154,10 @@ def load_items(connection: Connection, item_ids: Sequence[int]) -> list[Item]:
     for item_id, in_follow_up, *opinion in items.opinions_of(connection, item_ids):
         opinions[item_id, in_follow_up].append(Opinion(*opinion))
     return [
-        Item(*row, tuple(opinions[row[0], False]), tuple(opinions[row[0], True]))  # type: ignore[call-arg]
+        Item(
+            **row._mapping,
+            opinions=tuple(opinions[row.id, False]),
+            follow_up_opinions=tuple(opinions[row.id, True]),
+        )
         for row in items.rows(connection, item_ids, _COLUMNS)
     ]

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from db.queries import jobs as queries
+from db.statements import AnyRow
 from engine.errors import Message, NotFoundError, UserError
 from guandian import jobs
 from guandian.users import User
@@ -104,7 +105,7 @@ def require_job(connection: Connection, user: User, job_id: int) -> Job:
     return _job(row)
 
 
-def _job(row: Row[Any]) -> Job:
+def _job(row: AnyRow) -> Job:
     message = Message(*row.message) if row.message else None
     return Job(
         row.id, row.kind, row.dataset_id, row.state, row.done, row.total, message, row.detail, row.created_at

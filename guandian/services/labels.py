@@ -6,11 +6,11 @@ from datetime import datetime
 from typing import Any, Literal, get_args
 
 import orjson
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from db.filters import Filter
 from db.queries import audit, items, labels, predictions
-from db.statements import batches
+from db.statements import AnyRow, batches
 from engine.errors import NotFoundError, UserError
 from engine.labels import ASPECTS, SENTIMENTS, STANCES, Opinion
 from guandian.services.access import Dataset
@@ -179,11 +179,11 @@ def append_labels(
     return len(locked)
 
 
-def _repeats(new: Mapping[str, Any], standing: Sequence[Row[Any]]) -> bool:
+def _repeats(new: Mapping[str, Any], standing: Sequence[AnyRow]) -> bool:
     return bool(standing) and new.items() <= standing[-1]._asdict().items()
 
 
-def _settle(connection: Connection, locked: Sequence[Row[Any]], task: str) -> None:
+def _settle(connection: Connection, locked: Sequence[AnyRow], task: str) -> None:
     item_ids = [item.id for item in locked]
     decisions = labels.settle(connection, item_ids, task)
     if task == "opinions":

@@ -4,9 +4,10 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from db.queries import audit, models
+from db.statements import AnyRow
 from engine.cards import SHIPPED, ModelCard, parse_meta, shipped_card
 from engine.errors import ForbiddenError, UserError
 from engine.labels import Task
@@ -160,19 +161,19 @@ def _card(workspace: Workspace, name: str) -> ModelCard:
     return workspace.cached(("card", name), None, lambda: shipped_card(name))
 
 
-def _may_use(user: User, row: Row[Any], active: set[str]) -> bool:
+def _may_use(user: User, row: AnyRow, active: set[str]) -> bool:
     """A model can give away what it learned from, so it is its maker's until it is promoted."""
     return user.is_admin or row.owner_id == user.id or row.version in active
 
 
-def _require_stored(connection: Connection, user: User, version: str) -> Row[Any]:
+def _require_stored(connection: Connection, user: User, version: str) -> AnyRow:
     row = models.get(connection, version)
     if row is None or not _may_use(user, row, set(in_use(connection).values())):
         raise no_such_model(version)
     return row
 
 
-def _stored(row: Row[Any], active: set[str]) -> ModelVersion:
+def _stored(row: AnyRow, active: set[str]) -> ModelVersion:
     card = ModelCard(**row.card | {"labels": tuple(row.card["labels"]), "data": tuple(row.card["data"])})
     serving = row.version in active
     return ModelVersion(

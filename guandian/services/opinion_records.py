@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from db.queries import predictions
+from db.statements import AnyRow
 from engine.labels import Opinion
 
 # Aspect, polarity, start, end, and whether the offsets are into the follow-up.
@@ -18,7 +19,7 @@ def joined(opinions: Iterable[Opinion], follow_up_opinions: Iterable[Opinion]) -
     return sorted(both, key=lambda each: (each[4], each[2], each[3], each[0], each[1]))
 
 
-def opinion_rows(item: Row[Any], found: Sequence[Stored]) -> list[dict[str, Any]]:
+def opinion_rows(item: AnyRow, found: Sequence[Stored]) -> list[dict[str, Any]]:
     """An item's rows in the table of effective opinions."""
     return [
         {

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from db.queries import datasets, items, predictions
-from db.statements import batches
+from db.statements import AnyRow, batches
 from guandian import jobs
 from guandian.services import models
 from guandian.services.access import TASKS, Kind, require_dataset
@@ -30,7 +30,7 @@ class Scored:
 
     in_use: dict[str, str]
     versions: Versions
-    read: dict[int, Row[Any]]
+    read: dict[int, AnyRow]
     verdicts: dict[int, dict[str, Any]]
     opinions: dict[int, list[Stored]]
     opinion_rows: dict[int, list[dict[str, Any]]]
@@ -118,7 +118,7 @@ def _store(connection: Connection, scored: Scored) -> bool:
     return True
 
 
-def _words(row: Row[Any]) -> tuple[str, str | None]:
+def _words(row: AnyRow) -> tuple[str, str | None]:
     return row.text, row.follow_up
 
 

@@ -1,13 +1,17 @@
 """Adding bare texts to a dataset: sentences with targets, or the texts of a table of labels."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
 
 import orjson
+from sqlalchemy import Connection
 
 from db.queries import datasets, items, store
-from db.statements import batches
+from db.statements import AnyRow, batches
+from engine import readers
 from engine.errors import UserError
 from engine.privacy import mask
 from guandian.services.access import dataset_to_fill
@@ -44,32 +48,16 @@ def add_texts(
         for row in items.by_text_key(connection, dataset_id, set(keys)):
             stored[_masked((row.text, row.target))].append(row.id)
 
-    item_ids: list[int] = []
-    missing: list[tuple[int, int]] = []
-    seen: Counter[Pair] = Counter()
-    for place, pair in enumerate(map(_masked, pairs)):
-        occurrence, candidates = seen[pair], stored[pair]
-        seen[pair] += targets is None
-        item_ids.append(candidates[occurrence] if occurrence < len(candidates) else 0)
-        if not item_ids[-1]:
-            missing.append((place, _identity(secret, pair, occurrence)))
-
+    # The nth occurrence of a review takes the nth stored one; a sentence always takes the first.
+    matches = {pair: iter(ids) if targets is None else repeat(ids[0]) for pair, ids in stored.items()}
+    item_ids = [next(matches.get(_masked(pair), iter(())), 0) for pair in pairs]
+    missing = [place for place, item_id in enumerate(item_ids) if not item_id]
+    rows = _rows(dataset_id, secret, pairs, keys) if missing else []
     for batch in batches(missing):
         with workspace.write() as connection:
-            datasets.lock(connection, dataset_id)
-            identities = [identity for _, identity in batch]
-            known = items.by_identity(connection, dataset_id, identities)
-            new = {
-                identity: {"text": pairs[place][0], "target": pairs[place][1], "text_key": keys[place]}
-                for place, identity in batch
-                if identity not in known
-            }
-            shared = {"dataset_id": dataset_id, "placeholder": False}
-            items.add(connection, [shared | row | {"identity": identity} for identity, row in new.items()])
-            datasets.grow(connection, dataset_id, len(new))
-            known = items.by_identity(connection, dataset_id, identities)
-        for place, identity in batch:
-            item_ids[place] = known[identity].id
+            found = _ensure(connection, dataset_id, [rows[place] for place in batch])
+        for place in batch:
+            item_ids[place] = found[rows[place]["identity"]].id
     score_now(workspace, user, dataset.kind, sorted(set(item_ids)))
     return item_ids
 
@@ -79,5 +67,33 @@ def _masked(pair: Pair) -> Pair:
     return mask(pair[0].strip()), pair[1] and pair[1].strip()
 
 
-def _identity(secret: bytes, pair: Pair, occurrence: int) -> int:
-    return as_key(hashlib.blake2b(orjson.dumps([*pair, occurrence]), key=secret).digest())
+def _rows(dataset_id: int, secret: bytes, pairs: Sequence[Pair], keys: Sequence[int]) -> list[dict[str, Any]]:
+    """A review is known as it would be in a file of bare texts, so importing that file adds nothing."""
+    texts = [text for text, _ in pairs]
+    if pairs[0][1] is None:
+        digests, placeholders = readers.text_identities(texts, secret), readers.is_placeholder(texts).tolist()
+    else:
+        digests = [hashlib.blake2b(orjson.dumps(_masked(pair)), key=secret).digest() for pair in pairs]
+        placeholders = [False] * len(pairs)
+    return [
+        {
+            "dataset_id": dataset_id,
+            "identity": as_key(digest),
+            "text_key": key,
+            "placeholder": placeholder,
+            "text": text,
+            "target": target,
+        }
+        for (text, target), key, digest, placeholder in zip(pairs, keys, digests, placeholders, strict=True)
+    ]
+
+
+def _ensure(connection: Connection, dataset_id: int, rows: Sequence[dict[str, Any]]) -> dict[int, AnyRow]:
+    """The stored item for each row's identity."""
+    datasets.lock(connection, dataset_id)
+    identities = [row["identity"] for row in rows]
+    known = items.by_identity(connection, dataset_id, identities)
+    new = {row["identity"]: row for row in rows if row["identity"] not in known}
+    items.add(connection, list(new.values()))
+    datasets.grow(connection, dataset_id, len(new))
+    return items.by_identity(connection, dataset_id, identities)

@@ -141,6 +141,13 @@ def test_bare_texts_find_their_stored_reviews_and_add_the_rest(workspace, user, 
     assert [item.label for item in stored()[2:]] == ["positive", "negative"]
 
 
+def test_bare_texts_and_a_file_of_them_are_the_same_reviews(workspace, user, load, stored, review_file):
+    given = ["很好", PLACEHOLDER, "很好"]
+    texts.add_texts(workspace, user, datasets.open_dataset(workspace, user, "shop").id, given)
+    assert load(review_file(given))[0].duplicates == 3
+    assert [item.label for item in stored()] == ["positive", None, "positive"]
+
+
 def test_a_sentence_is_one_item_for_each_target(workspace, user):
     dataset = datasets.open_dataset(workspace, user, "draft", "stance")
     first, second, again = texts.add_texts(
