@@ -38,7 +38,7 @@ def labelled_upload(task: Task, key: str, several: bool) -> list[LabelledFile]:
 
 def _describe(file: LabelledFile) -> None:
     counts = file.examples["label"].value_counts().items()
-    classes = " · ".join(f"{label_name(label)} {count:,}" for label, count in counts)
+    classes = " · ".join(f"{label_name(str(label))} {count:,}" for label, count in counts)
     ui.caption(t("models.file.found", name=file.name, n=len(file.examples), classes=classes))
     if file.rejected:
         row, _, reason = file.rejected[0]

@@ -18,7 +18,8 @@ _FUNCTION = """
 经过 随着 当 自 自从
 和 与 及 以及 跟 同 或 或者 并 并且 而且 此外 同时 然后 接着 于是
 因 因为 因此 所以 从而 以便 总之 例如 比如
-是 有 来 去 到 个 些 一 一个 一些 一下 等 等等 时 时候 之后 之前 以后 以前 以上 以下 将 已 已经 正在 就 也 又 都
+是 有 来 去 到 个 些 一 一个 一些 一下 等 等等
+时 时候 之后 之前 以后 以前 以上 以下 将 已 已经 正在 就 也 又 都
 """
 
 # The usual lists hold these too, though dropping them can reverse a review's meaning.

@@ -28,7 +28,7 @@ _AGRI_PAPER |= {"epochs": 50, "patience": 5, "fusion": "concatenate"}
 _AGRI_MENDED = _AGRI_PAPER | {"stop_words": "none", "learning_rate": 0.001}
 _AGRI_OURS = {"token_dropout": 0.1, "embedding_dropout": 0.3, "adversarial": 0.2, "fusion": "concatenate"}
 _AGRI_OURS |= {"word2vec": False, "epochs": 10, "patience": 10}
-_AGRI = {
+_AGRI: dict[str, dict[str, Any]] = {
     "ours": _AGRI_OURS,
     "ours, added": _AGRI_OURS | {"fusion": "add"},
     "ours, pushed harder": _AGRI_OURS | {"adversarial": 0.4, "epochs": 14},
@@ -45,7 +45,7 @@ _SAC_PAPER = _UNAIDED | _STEADY_RATE | {"stop_words": "all", "drop_proper_nouns"
 _SAC_PAPER |= {"learning_rate": 0.002, "epochs": 15, "patience": 2, "batch_size": 256}
 _SAC_OURS = {"token_dropout": 0.1, "embedding_dropout": 0.3, "adversarial": 0.15, "hidden": 20}
 _SAC_OURS |= {"learning_rate": 0.004, "epochs": 8, "patience": 8, "batch_size": 256}
-_SAC = {
+_SAC: dict[str, dict[str, Any]] = {
     "ours": _SAC_OURS,
     "ours, 96 units": _SAC_OURS | {"hidden": 96, "learning_rate": 0.003},
     "ours, 96 units, pushed harder": _SAC_OURS | {"hidden": 96, "learning_rate": 0.003, "adversarial": 0.35},

@@ -65,6 +65,8 @@ def perform(run: Run, sources: Sources) -> Outcome:
         )
 
     schedule = {key: value for key, value in run.settings.items() if key in _SCHEDULE}
+    if sources.toy:
+        schedule["epochs"] = 1
     reports: list[Progress] = []
     trained = train(
         run.architecture,
@@ -72,9 +74,7 @@ def perform(run: Run, sources: Sources) -> Outcome:
         held["dev"],
         task=task,
         config={key: value for key, value in run.settings.items() if key not in _SCHEDULE},
-        schedule=replace(
-            network_class(run.architecture).schedule, **schedule | ({"epochs": 1} if sources.toy else {})
-        ),
+        schedule=replace(network_class(run.architecture).schedule, **schedule),
         on_progress=reports.append,
     )
     model = as_classifier(unpack(pack(trained)))
