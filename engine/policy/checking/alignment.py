@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from engine.policy.checking.matching import Matcher, same_level
 from engine.policy.checking.passages import Passage
 from engine.policy.checking.rules import Rule
-from engine.policy.checking.wording import Lexicon, Overlap, overlap, plain
+from engine.policy.checking.wording import Overlap, overlap, plain
 
-_ENOUGH = 3.0  # the weight of shared words, counted on both sides, that is no coincidence
 _LEAST = 0.35
 
 
@@ -19,35 +19,35 @@ class Pairing(NamedTuple):
     their_act: Overlap
     our_setting: Overlap
     their_setting: Overlap
-
-    @property
-    def score(self) -> float:
-        acts = self.our_act.plus(self.their_act)
-        whole = acts.plus(self.our_setting).plus(self.their_setting)
-        return (acts.share + whole.share) / 2 * confidence(whole)
+    score: float
 
 
-def confidence(shared: Overlap) -> float:
-    """Two short phrases are alike too easily."""
-    return min(1.0, shared.shared / _ENOUGH) ** 0.5
-
-
-def pair_rules(draft: Passage, others: Sequence[Passage], lexicon: Lexicon) -> Iterator[Pairing]:
+def pair_rules(draft: Passage, others: Sequence[Passage], matcher: Matcher) -> Iterator[Pairing]:
+    phrase = matcher.lexicon.phrase
     for ours in draft.rules:
-        act, setting, text = lexicon.phrase(ours.act), lexicon.phrase(ours.setting), plain(ours.text)
+        act, setting, text = phrase(ours.act), phrase(ours.setting), plain(ours.text)
         for other in others:
             for theirs in other.rules:
-                their_act = plain(theirs.act)
-                if not any(word.text in their_act for word in act.words):
+                their_words = plain(theirs.act)
+                if not any(word.text in their_words for word in act.words):
                     continue
-                pairing = Pairing(
-                    ours,
-                    theirs,
-                    other,
-                    overlap(act, plain(theirs.text)),
-                    overlap(lexicon.phrase(theirs.act), text),
-                    overlap(setting, other.surroundings),
-                    overlap(lexicon.phrase(theirs.setting), draft.surroundings),
-                )
-                if pairing.score >= _LEAST:
-                    yield pairing
+                our_act, their_act = overlap(act, plain(theirs.text)), overlap(phrase(theirs.act), text)
+                acts = our_act.plus(their_act)
+                if acts.share < _LEAST:
+                    continue
+                our_setting = overlap(setting, other.surroundings)
+                their_setting = overlap(phrase(theirs.setting), draft.surroundings)
+                whole = acts.plus(our_setting).plus(their_setting)
+                sentences = matcher.likeness(ours.sentence.text, theirs.sentence.text)
+                share = 0.3 * acts.share + 0.35 * whole.share + 0.35 * sentences.share
+                share *= same_level(ours.sentence.text, theirs.sentence.text)
+                score = matcher.score(share, whole, draft, other)
+                yield Pairing(ours, theirs, other, our_act, their_act, our_setting, their_setting, score)
+
+
+def kept_elsewhere(pairing: Pairing, pairings: Sequence[Pairing]) -> bool:
+    """Whether another rule of the draft clause repeats the other's rule, so that this one only adds to it."""
+    return any(
+        each.theirs is pairing.theirs and each.ours.force == each.theirs.force and each.score > pairing.score
+        for each in pairings
+    )

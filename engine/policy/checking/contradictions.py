@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,21 +9,28 @@ from engine.errors import Message
 from engine.policy.checking.comparison import Comparison, Difference
 from engine.policy.checking.detections import compare
 from engine.policy.checking.index import ClauseIndex
+from engine.policy.checking.limits import find_limits
+from engine.policy.checking.matching import Matcher
 from engine.policy.checking.passages import Passage, Source
-from engine.policy.checking.results import Finding, Span
+from engine.policy.checking.results import Finding, Kind, Span, Verdict
 from engine.policy.checking.wording import Lexicon, plain
 
 _NEIGHBOURS = 5
-_SURE = 0.7
-_OWN_MATTER = (
-    0.25  # the weight of the words, missing from the other, that give a sentence a matter of its own
+_SURE = 0.56
+# The weight of the words that one sentence may add to the other, and still be about the same case.
+_LEEWAY = {"stance": 1.5, "modality": 0.9, "limit": 0.9, "amount": 0.15}
+_REWORDED = 0.55  # and the weight of one everyday word, which each may have that the other lacks
+_CLASS = re.compile("[一二三四五甲乙丙丁省市县区乡][级类等]|国家级|[省市县区乡镇](?=人民|政府|人大)")
+_CANNOT_BOTH = Message("Both cannot hold.", "两处规定相互矛盾。")
+_PERHAPS = Message(
+    "If they mean the same case, both cannot hold.", "如果两处针对同一情形，则相互矛盾，请核实。"
 )
 _SPECIAL_CASE = re.compile(
     "前款|但|除.+外|除外|确需|特殊|紧急|复杂|延长|其他|其余|以外|经[^,营]{0,20}(?:批准|同意)"
 )
 
 
-def find_contradictions(draft: Source, lexicon: Lexicon) -> dict[Passage, list[Finding]]:
+def find_contradictions(draft: Source, matcher: Matcher) -> dict[Passage, list[Finding]]:
     """Both clauses of each pair get a finding, which shows the other."""
     passages = [draft.passage(clause) for clause in draft.document.clauses]
     index, everywhere = ClauseIndex.build([draft.document]), [np.ones(1, dtype=np.bool_)]
@@ -33,13 +39,15 @@ def find_contradictions(draft: Source, lexicon: Lexicon) -> dict[Passage, list[F
     for passage in passages:
         [hits] = index.search(passage.text, everywhere, _NEIGHBOURS)
         near = [passages[hit.clause] for hit in hits if _apart(passage, passages[hit.clause])]
-        for comparison in compare(passage, near, lexicon):
+        for comparison in compare(passage, near, matcher):
             other, difference = comparison.other, comparison.difference
             pair = frozenset((passage, other))
-            if difference and pair not in seen and _contradicts(passage, comparison, difference, lexicon):
+            if not difference or pair in seen or not _apart(passage, other):
+                continue
+            if verdict := _verdict(passage, comparison, difference, matcher.lexicon):
                 seen.add(pair)
-                found[passage].append(_finding(other, difference))
-                found[other].append(_finding(passage, _reversed(difference)))
+                found[passage].append(_finding(other, difference._replace(verdict=verdict)))
+                found[other].append(_finding(passage, _reversed(difference._replace(verdict=verdict))))
     return found
 
 
@@ -52,35 +60,47 @@ def _apart(one: Passage, other: Passage) -> bool:
     return one is not other and not same_list
 
 
-def _contradicts(passage: Passage, comparison: Comparison, difference: Difference, lexicon: Lexicon) -> bool:
-    other = comparison.other
-    if difference.kind == "scope" or comparison.score < _SURE or not _apart(passage, other):
-        return False
-    ours, theirs = _matter(passage, difference.marks), _matter(other, difference.other_marks)
-    if difference.kind == "amount":
-        ours, theirs = _offence(passage, difference.marks), _offence(other, difference.other_marks)
-    if set(_SPECIAL_CASE.findall(ours)) != set(_SPECIAL_CASE.findall(theirs)):
-        return False
-    # Rules for 一级保护区 and for 二级保护区 read alike, but each has a word that the other lacks.
-    own = _unshared(ours, theirs, lexicon), _unshared(theirs, ours, lexicon)
-    return min(own) < _OWN_MATTER and max(own) < (1.2 if difference.kind == "stance" else 0.6)
+def _verdict(
+    passage: Passage, comparison: Comparison, difference: Difference, lexicon: Lexicon
+) -> Verdict | None:
+    """Drafters write the rules for different cases alike, so only one and the same case is a contradiction."""
+    if difference.kind == "scope" or comparison.score < _SURE:
+        return None
+    ours, theirs = (
+        _case(each, marks[0], difference.kind)
+        for each, marks in ((passage, difference.marks), (comparison.other, difference.other_marks))
+    )
+    if any(set(words.findall(ours)) != set(words.findall(theirs)) for words in (_SPECIAL_CASE, _CLASS)):
+        return None
+    if "前款" in ours:
+        return None
+    less, more = sorted((_unshared(ours, theirs, lexicon), _unshared(theirs, ours, lexicon)))
+    if less == 0 and more < _LEEWAY[difference.kind]:
+        return "conflict"
+    return (
+        "review"
+        if difference.kind != "amount" and less < _REWORDED and more < 2 * _LEEWAY[difference.kind]
+        else None
+    )
 
 
-def _matter(passage: Passage, marks: Sequence[Span]) -> str:
-    """The words up to the end of the marked phrase, and for a figure its whole sentence."""
-    for sentence in passage.sentences:
-        if any(segment.start <= marks[0].start < segment.span.end for segment in sentence.segments):
-            return sentence.text
-    return passage.text
-
-
-def _offence(passage: Passage, marks: Sequence[Span]) -> str:
-    fine = next(fine for fine in passage.fines if fine.span == marks[0])
-    return ",".join((*fine.acts, fine.party, *sorted(fine.circumstances)))
+def _case(passage: Passage, mark: Span, kind: Kind) -> str:
+    """The words that say what the marked fine, figure or modal verb applies to."""
+    if kind == "amount":
+        fine = next(fine for fine in passage.fines if fine.span == mark)
+        return ",".join((*fine.acts, fine.party, *sorted(fine.circumstances)))
+    if kind == "limit":
+        limit = next(limit for limit in find_limits(passage) if limit.quantity.span.start == mark.start)
+        # A time limit late in a clause is a step in the procedure that the clause began with.
+        return passage.text[: passage.text.rfind("。", 0, mark.start) + 1] + limit.matter
+    rule = next(rule for rule in passage.rules if mark in (rule.cue, rule.span))
+    provisos = (segment.text for segment in rule.sentence.segments if _SPECIAL_CASE.search(segment.text))
+    return ",".join((*provisos, rule.text))
 
 
 def _unshared(text: str, other: str, lexicon: Lexicon) -> float:
-    return sum(word.weight for word in lexicon.phrase(text).words if word.text not in plain(other))
+    phrase, rest = lexicon.phrase(text), plain(other)
+    return sum(word.weight for word in phrase.words if phrase.text.count(word.text) > rest.count(word.text))
 
 
 def _reversed(difference: Difference) -> Difference:
@@ -94,9 +114,11 @@ def _reversed(difference: Difference) -> Difference:
 
 def _finding(other: Passage, difference: Difference) -> Finding:
     place, line = other.clause.place or other.clause.article, other.clause.line
+    end = _CANNOT_BOTH if difference.verdict == "conflict" else _PERHAPS
     reason = Message(
-        f"This clause {difference.ours.en}, but the draft's {place or f'line {line}'} {difference.theirs.en}. "
-        "Both cannot hold.",
-        f"本条{difference.ours.zh}，而草案{place or f'第{line}行'}{difference.theirs.zh}，两处规定相互矛盾。",
+        f"This clause {difference.ours.en}, but the draft's {place or f'line {line}'} {difference.theirs.en}. {end.en}",
+        f"本条{difference.ours.zh}，而草案{place or f'第{line}行'}{difference.theirs.zh}。{end.zh}",
     )
-    return Finding("conflict", "internal", reason, other.reference(difference.other_marks), difference.marks)
+    return Finding(
+        difference.verdict, "internal", reason, other.reference(difference.other_marks), difference.marks
+    )

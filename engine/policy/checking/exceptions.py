@@ -12,11 +12,12 @@ from engine.policy.checking.rules import EXCEPTION, Rule
 from engine.policy.checking.stance import describe
 from engine.policy.checking.wording import Lexicon
 
-_BAR = Bar(review=0.6, conflict=0.65)
+_BAR = Bar(review=0.52, conflict=0.58)
 _BRACKETED = re.compile(
     r"\([^()]*(?:除外|不含|不包括)[^()]*\)|(?<=[^,;。解消清排拆免废切扣删])除[^,;。]{2,30}?(?<![以之]外)外(?=,|的|不得|应当|禁止)"
 )
 _BUT = re.compile("但|确[需因有]|特殊(?:情况|情形|需要)")
+_A_CASE = re.compile("[的时],|经[^,营]*(?:批准|同意)|确[需因有]|特殊")
 _LEAVE = re.compile("可以?|允许|不受|无需|免[予于]")
 # Deferring to higher law takes nothing from it.
 _DEFERS = re.compile("(?:法律|法规|国家|国务院)[^,]{0,8}规定|依法|法定|本条例|前款|本办法")
@@ -32,7 +33,10 @@ def compare_exceptions(draft: Passage, pairings: Sequence[Pairing], lexicon: Lex
             ours, theirs = pairing.ours, pairing.theirs
             if ours.force != theirs.force or ours.force not in ("ban", "duty") or not _qualifies(span, ours):
                 continue
-            if not (verdict := _BAR.verdict(pairing.score)):
+            if (
+                not (verdict := _BAR.verdict(pairing.score))
+                or min(pairing.our_act.share, pairing.their_act.share) < 0.5
+            ):
                 continue
             point = ("exception", span)
             if _provided(words, pairing, lexicon):
@@ -45,14 +49,17 @@ def compare_exceptions(draft: Passage, pairings: Sequence[Pairing], lexicon: Lex
                 Message(f"adds the exception {added}", f"增设了例外{added}"),
                 Message(f"{does.en} with no such exception", f"{does.zh}，没有这一例外"),
                 (span,),
-                (theirs.span,),
+                (),
+                Message("That narrows the higher rule.", "这缩小了上位规定的适用范围。"),
             )
             yield Comparison(point, pairing.other, pairing.score, difference)
 
 
 def find_exceptions(passage: Passage) -> Iterator[Span]:
     """除…外, …除外, and a proviso that gives leave: 但…的，可以…."""
-    yield from (Span(*match.span()) for match in _BRACKETED.finditer(passage.text))
+    for match in _BRACKETED.finditer(passage.text):
+        if not _ADDS.search(passage.text, match.end()):
+            yield Span(*match.span())
     for sentence in passage.sentences:
         opened: int | None = None
         for segment in sentence.segments:
@@ -64,7 +71,8 @@ def find_exceptions(passage: Passage) -> Iterator[Span]:
                     yield Span(segment.start if opened is None else opened, segment.span.end)
                 opened = None
             elif opened is not None and not segment.condition and _LEAVE.search(segment.text):
-                yield Span(opened, segment.span.end)
+                if _A_CASE.search(passage.text, opened, segment.span.end):
+                    yield Span(opened, segment.span.end)
                 opened = None
 
 
@@ -78,13 +86,11 @@ def _provided(words: str, pairing: Pairing, lexicon: Lexicon) -> bool:
     """Whether the other article has this exception, as such or as the leave that lifts its ban."""
     if re.search("擅自|未经|非法|违法|随意", pairing.theirs.text) and re.search("批准|同意|许可", words):
         return True
-    own = lexicon.phrase(pairing.theirs.text)
+    if lexicon.beyond(words, pairing.theirs.act, pairing.theirs.setting).share > 0.7:
+        return True
     for passage in pairing.other.article:
         for span in find_exceptions(passage):
             if lexicon.likeness(words, passage.text[span.start : span.end]).share > 0.35:
                 return True
-    rest = "".join(passage.text for passage in pairing.other.article)
-    novel = [
-        word for word in lexicon.phrase(words).words if word.text not in own.text and word.text != "除外"
-    ]
-    return sum(word.weight for word in novel if word.text in rest) > 0.6 * sum(word.weight for word in novel)
+    article = "".join(passage.text for passage in pairing.other.article)
+    return lexicon.beyond(words, pairing.theirs.text, article).share > 0.6

@@ -1,17 +1,20 @@
 """A fine, multiple or percentage outside the range that the higher clause sets for the same tier."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from engine.errors import Message
-from engine.policy.checking.alignment import confidence
 from engine.policy.checking.comparison import Bar, Comparison, Difference
+from engine.policy.checking.matching import Matcher
 from engine.policy.checking.passages import Passage
 from engine.policy.checking.penalties import Fine
 from engine.policy.checking.results import Verdict
-from engine.policy.checking.wording import Lexicon
+from engine.policy.checking.wording import Overlap
 
-_BAR = Bar(review=0.5, conflict=0.6)
+_BAR = Bar(review=0.5, conflict=0.56)
 _SAME_OFFENCE = 0.12  # fines of one article whose acts fit this nearly as well are tiers of one offence
+_TOO_HIGH = Message("The draft goes above the ceiling.", "草案超出了上限。")
+_TOO_LOW = Message("The draft goes below the floor.", "草案低于下限。")
 _PARTY_NAMES = {
     "": Message("", ""),
     "body": Message(" on organisations", "对单位"),
@@ -20,34 +23,52 @@ _PARTY_NAMES = {
 }
 
 
-def compare_fines(draft: Passage, others: Sequence[Passage], lexicon: Lexicon) -> Iterator[Comparison]:
-    if not draft.fines:
+def compare_fines(draft: Passage, others: Sequence[Passage], matcher: Matcher) -> Iterator[Comparison]:
+    # A lead-in names no act: its fine is compared at each item.
+    if not draft.fines or draft.leads_in:
         return
     articles = {id(other.article[0]): other.article for other in others}
     for ours in draft.fines:
         for article in articles.values():
             scored = [
-                (_fit(draft, ours, other, theirs, lexicon), other, theirs)
+                (_fit(draft, ours, other, theirs, matcher), other, theirs)
                 for other in article
                 if other is not draft
                 for theirs in other.fines
                 if theirs.dimension == ours.dimension and _same_party(ours, theirs)
             ]
-            best = max((score for score, _, _ in scored), default=0)
+            if not scored:
+                continue
+            best, passage, fine = max(scored, key=lambda each: each[0])
             if verdict := _BAR.verdict(best):
-                tiers = [(other, theirs) for score, other, theirs in scored if score >= best - _SAME_OFFENCE]
+                tiers = [
+                    (other, theirs)
+                    for score, other, theirs in scored
+                    if theirs.acts == fine.acts
+                    or score >= best - (_SAME_OFFENCE if other is passage else 0.02)
+                ]
                 yield _compare(draft, ours, tiers, best, verdict)
 
 
-def _fit(draft: Passage, ours: Fine, other: Passage, theirs: Fine, lexicon: Lexicon) -> float:
-    best = 0.0
-    for act in ours.acts:
-        for their_act in theirs.acts:
-            covered = lexicon.overlap(act, f"{their_act},{other.source.title}")
-            both = covered.plus(lexicon.overlap(their_act, f"{act},{draft.source.title}"))
-            best = max(best, both.share * confidence(both))
+def _fit(draft: Passage, ours: Fine, other: Passage, theirs: Fine, matcher: Matcher) -> float:
+    # A draft may pick one of several acts that are punished alike; a rule it points to says more than the act.
+    leaning = 0.4 if ours.referred and not theirs.referred else 0.6
+    share, shared = 0.0, Overlap(0, 0)
+    for act, their_act in product(ours.acts, theirs.acts):
+        covered = matcher.lexicon.overlap(act, f"{their_act},{other.source.title}")
+        covering = matcher.lexicon.overlap(their_act, f"{act},{draft.source.title}")
+        alike, both = leaning * covered.share + (1 - leaning) * covering.share, covered.plus(covering)
+        if alike * min(both.shared, 2) > share * min(shared.shared, 2):
+            share, shared = alike, both
+    if share < 0.25:
+        return 0.0
     # Drafters copy the sanctions too, which tells apart two laws that describe an act alike.
-    return 0.8 * best + 0.2 * lexicon.likeness(draft.text, other.text).share if best > 0.3 else best
+    clauses = matcher.likeness(draft.text, other.text)
+    figures = {figure for fine in other.fines for figure in (fine.low, fine.high)} - {0}
+    copied = any(figure in figures for fine in draft.fines for figure in (fine.low, fine.high))
+    by_act_alone = share - (0.15 if ours.referred or theirs.referred else 0.27)
+    blend = max(0.5 * share + 0.46 * clauses.share + 0.04 * copied, by_act_alone)
+    return matcher.score(blend, shared.plus(Overlap(clauses.shared / 4, 0)), draft, other)
 
 
 def _same_party(ours: Fine, theirs: Fine) -> bool:
@@ -74,22 +95,13 @@ def _compare(
     other, theirs = nearest[0]
     if least >= 1 and any(ours.within(tier) for _, tier in tiers):
         verdict = "review"
-    wrong = (
-        Message("above the ceiling", "高于上限")
-        if ours.high > theirs.high
-        else Message("below the floor", "低于下限")
+    sayings = _describe(draft, ours), _describe(other, theirs)
+    remark = _TOO_HIGH if ours.high > theirs.high else _TOO_LOW
+    return Comparison(
+        point, other, score, Difference("amount", verdict, *sayings, (ours.span,), (theirs.span,), remark)
     )
-    difference = Difference(
-        "amount",
-        verdict,
-        _describe(draft, ours, Message(f", {wrong.en}", f"，{wrong.zh}")),
-        _describe(other, theirs, Message("", "")),
-        (ours.span,),
-        (theirs.span,),
-    )
-    return Comparison(point, other, score, difference)
 
 
-def _describe(passage: Passage, fine: Fine, remark: Message) -> Message:
+def _describe(passage: Passage, fine: Fine) -> Message:
     party, amount = _PARTY_NAMES[fine.party], passage.quote(fine.span)
-    return Message(f"sets {amount}{party.en}{remark.en}", f"{party.zh}规定的幅度是{amount}{remark.zh}")
+    return Message(f"sets {amount}{party.en}", f"{party.zh}规定的幅度是{amount}")

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -113,7 +114,7 @@ class ClauseIndex:
     def _rarity(self, word: str) -> float:
         """A word is at least as rare as its rarest pair of characters."""
         index, fewest = self._postings, self._size
-        for first, second in zip(word, word[1:], strict=False):
+        for first, second in pairwise(word):
             pair = np.uint32((ord(first) << 16 | ord(second)) & 0xFFFFFFFF)
             at = int(index.pairs.searchsorted(pair))
             known = at < len(index.pairs) and index.pairs[at] == pair

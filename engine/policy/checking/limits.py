@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.errors import Message
-from engine.policy.checking.alignment import confidence
 from engine.policy.checking.comparison import Bar, Comparison, Difference
+from engine.policy.checking.matching import Matcher, same_level
 from engine.policy.checking.passages import Passage
 from engine.policy.checking.quantities import Quantity, find_quantities
 from engine.policy.checking.results import Span, Verdict
 from engine.policy.checking.sentences import Segment
-from engine.policy.checking.wording import Lexicon
 
-_BAR = Bar(review=0.58, conflict=0.62)
-_PENALTY = re.compile("罚款|滞纳金|有期徒刑|罚金")
+_BAR = Bar(review=0.5, conflict=0.56)
+_PENALTY = re.compile("罚款|滞纳金|有期徒刑|罚金|暂扣|拘留|停业")
 _PETITION = re.compile("提议|联名|联合提出|要求")
 # A period that belongs to whoever holds a right: shortening it takes something away.
 _RIGHT = re.compile("(?:可以|有权)(?!.*延[长期])|发现|申请(?:行政)?复议|起诉|提起|退货|申诉")
 _ENTITLEMENT = re.compile("[产婚休年护理育儿]假|补[偿助贴]|赔偿")
 _BOUND_WORDS = re.compile("以[上下内]|[内前]")
+_SAME_FIGURE = 0.04  # between two figures that fit about as well, the equal one is meant
 _NEAR = 10  # characters on each side of a quantity that say what it measures
 
 
@@ -44,29 +44,40 @@ def find_limits(passage: Passage) -> Iterator[Limit]:
                     yield Limit(quantity, segment, matter, passage.text[max(start - _NEAR, 0) : end + _NEAR])
 
 
-def compare_limits(draft: Passage, others: Sequence[Passage], lexicon: Lexicon) -> Iterator[Comparison]:
+def compare_limits(draft: Passage, others: Sequence[Passage], matcher: Matcher) -> Iterator[Comparison]:
     own = list(find_limits(draft))
-    if not own:
-        return
-    for other in others:
-        limits = list(find_limits(other))
-        for ours in own:
-            for theirs in limits:
-                if ours.quantity.dimension != theirs.quantity.dimension:
-                    continue
-                score = _fit(draft, ours, other, theirs, lexicon)
-                if not (sureness := _BAR.verdict(score)):
-                    continue
-                point = ("limit", ours.quantity.span)
-                if ours.quantity.equals(theirs.quantity):
-                    yield Comparison(point, other, score)
-                elif _comparable(ours, theirs, own):
-                    verdict = _judge(draft, ours, other, theirs)
-                    verdict = sureness if verdict == "conflict" else verdict
-                    yield Comparison(point, other, score, _difference(draft, ours, other, theirs, verdict))
+    for other in others if own else ():
+        for score, ours, theirs in _counterparts(draft, own, other, matcher):
+            if sureness := _BAR.verdict(score):
+                verdict = _judge(draft, ours, other, theirs)
+                verdict = sureness if verdict == "conflict" else verdict
+                difference = _difference(draft, ours, other, theirs, verdict)
+                yield Comparison(("limit", ours.quantity.span), other, score, difference)
 
 
-def _fit(draft: Passage, ours: Limit, other: Passage, theirs: Limit, lexicon: Lexicon) -> float:
+def _counterparts(
+    draft: Passage, own: list[Limit], other: Passage, matcher: Matcher
+) -> Iterator[tuple[float, Limit, Limit]]:
+    """Pairs the figures of two clauses, the best fit first, and each figure once."""
+    pairs = [
+        (_fit(draft, ours, other, theirs, matcher), ours, theirs)
+        for theirs in find_limits(other)
+        for ours in own
+        if ours.quantity.dimension == theirs.quantity.dimension
+        and {ours.quantity.bound, theirs.quantity.bound} != {"floor", "ceiling"}
+    ]
+    paired: set[tuple[bool, Span]] = set()
+    for score, ours, theirs in sorted(
+        pairs, key=lambda p: -p[0] - _SAME_FIGURE * p[1].quantity.equals(p[2].quantity)
+    ):
+        sides = {(True, ours.quantity.span), (False, theirs.quantity.span)}
+        if not sides & paired:
+            paired |= sides
+            yield score, ours, theirs
+
+
+def _fit(draft: Passage, ours: Limit, other: Passage, theirs: Limit, matcher: Matcher) -> float:
+    lexicon = matcher.lexicon
     both = lexicon.overlap(ours.matter, f"{theirs.matter},{other.source.title}").plus(
         lexicon.overlap(theirs.matter, f"{ours.matter},{draft.source.title}")
     )
@@ -74,29 +85,25 @@ def _fit(draft: Passage, ours: Limit, other: Passage, theirs: Limit, lexicon: Le
         lexicon.overlap(theirs.segment.text, ours.matter)
     )
     near = lexicon.likeness(ours.near, theirs.near)
-    return (0.55 * both.share + 0.25 * local.share + 0.2 * near.share) * confidence(both)
-
-
-def _comparable(ours: Limit, theirs: Limit, own: list[Limit]) -> bool:
-    if {ours.quantity.bound, theirs.quantity.bound} == {"floor", "ceiling"}:
-        return False
-    # Where the draft repeats the higher figure beside it, this one is an addition and no replacement.
-    return not any(
-        limit.matter == ours.matter and limit.quantity.equals(theirs.quantity) and limit.near == theirs.near
-        for limit in own
-    )
+    share = 0.45 * both.share + 0.35 * local.share + 0.2 * near.share
+    # A penalty that repeats a time limit is not where the limit is set.
+    share *= 0.9 if other.fines and not draft.fines else 1
+    return matcher.score(share * same_level(ours.matter, theirs.matter), both, draft, other)
 
 
 def _judge(draft: Passage, ours: Limit, other: Passage, theirs: Limit) -> Verdict:
     """Which way a figure may move depends on what it does in the higher clause."""
+    if ours.quantity.equals(theirs.quantity):
+        return "consistent"
     quantity, words = theirs.quantity, theirs.segment.text
     larger = ours.quantity.value > quantity.value
     after = words[quantity.span.end - theirs.segment.start :]
     if _only_working_days_differ(draft.quote(ours.quantity.span), other.quote(quantity.span)):
         return "review" if larger else "consistent"
-    if re.match("内.{0,12}(?:不得|禁止|不予|不受理)", after):
+    if re.match("内.*(?:不得|禁止|不予|不受理)", after):
         return "review" if larger else "conflict"
-    if quantity.dimension == "age" or theirs.segment.condition or _PETITION.search(after):
+    petition = quantity.dimension != "time" and _PETITION.search(after)
+    if quantity.dimension == "age" or theirs.segment.condition or petition:
         return "conflict"
     if quantity.bound == "ceiling":
         right = quantity.dimension == "time" and after.startswith("内") and _RIGHT.search(words)
@@ -125,6 +132,7 @@ def _difference(
         Message(f"says {other.quote(yours)}", f"规定为{other.quote(yours)}"),
         (mine,),
         (yours,),
+        Message("The figure breaks the higher one.", "该数值突破了上位规定。"),
     )
 
 

@@ -41,7 +41,9 @@ def referred_acts(conduct: str, clause: Clause, outline: Outline, depth: int = 2
         return []
     acts = []
     for target in outline.targets(conduct, clause)[:_MOST_TARGETS]:
-        if target.text.endswith(("：", ":")):
+        if target.text.endswith(("：", ":")) or (
+            target.item and "其他" in target.text[:12] and len(target.text) < 24
+        ):
             continue
         sentences = split_sentences(normalise(target.full_text), len(target.lead_in))
         if "罚款" in target.full_text or "责令" in target.full_text:

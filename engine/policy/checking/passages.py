@@ -8,7 +8,7 @@ from engine.policy.checking.references import Outline
 from engine.policy.checking.results import Reference, Span
 from engine.policy.checking.rules import Rule, find_rules
 from engine.policy.checking.sentences import Sentence, split_sentences
-from engine.policy.checking.wording import plain
+from engine.policy.checking.wording import plain, unify
 from engine.policy.documents import Clause, Document
 from engine.text import normalise
 
@@ -36,9 +36,9 @@ class Source:
         return plain(normalise(self.document.title))
 
     @cached_property
-    def text(self) -> str:
+    def words(self) -> str:
         """All of it, in which to look for a word."""
-        return self.document.title + "".join(clause.text for clause in self.document.clauses)
+        return unify("".join([self.document.title, *(clause.text for clause in self.document.clauses)]))
 
 
 class Passage:
@@ -69,10 +69,18 @@ class Passage:
             return [self]
         return [self.source.passage(clause) for clause in self.source.outline.articles[self.clause.article]]
 
+    @property
+    def leads_in(self) -> bool:
+        return self.text.endswith(":")
+
+    @property
+    def words(self) -> str:
+        return plain(self.text)
+
     @cached_property
     def surroundings(self) -> str:
         """The words that a sentence of this clause may take as understood."""
-        return f"{self.source.title},{plain(self.text)}"
+        return f"{self.source.title},{self.words}"
 
     @property
     def name(self) -> str:

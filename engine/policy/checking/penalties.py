@@ -30,6 +30,7 @@ _CIRCUMSTANCES = {
     ),
     "large gains": re.compile("(?:所得|金额|经营额|价值)[^,]{0,12}(?:以上的|超过)"),
 }
+_BARE_BREACH = re.compile("违反(?:上述|本款)?(?:规定)?的?|违者")
 _OWN_OFFENCE = 12  # characters that describe an act, past which a later part names an offence of its own
 
 
@@ -39,6 +40,7 @@ class Fine(NamedTuple):
     high: float
     span: Span
     acts: tuple[str, ...]  # any one of them incurs it
+    referred: bool  # its acts are worded in other clauses, to which it points
     party: str  # staff, person, body, or empty where it falls on whoever offends
     circumstances: frozenset[str]
 
@@ -48,19 +50,24 @@ class Fine(NamedTuple):
 
 def find_fines(sentences: Sequence[Sentence], clause: Clause, outline: Outline) -> Iterator[Fine]:
     offence, offender = "", ""
-    for sentence in sentences:
+    for place, sentence in enumerate(sentences):
         for number, part in enumerate(sentence.parts()):
             conduct = conduct_of(part)
-            points = next(outline.pointers(conduct, clause), None) and "违反" in conduct
+            points = any(outline.pointers(conduct, clause))
+            if _BARE_BREACH.fullmatch(conduct):
+                # 禁止…。违反规定的，处…: the breach is of what the clause has just said.
+                conduct = sentences[place - 1].text if place else "违反前款规定的"
+                points = True
             if not offence or points or substance(conduct) >= (_OWN_OFFENCE if number else 5):
                 offence, offender, described = conduct, _party(conduct), conduct
             else:
                 described = f"{offence},{conduct}" if substance(conduct) > 1 else offence
-            acts = tuple(referred_acts(offence, clause, outline)) or (described,)
-            yield from _fines(part, acts, offender)
+            referred = referred_acts(offence, clause, outline)
+            acts = (*referred, described) if substance(offence) > 3 or not referred else tuple(referred)
+            yield from _fines(part, acts, bool(referred), offender)
 
 
-def _fines(part: Sequence[Segment], acts: tuple[str, ...], party: str) -> Iterator[Fine]:
+def _fines(part: Sequence[Segment], acts: tuple[str, ...], referred: bool, party: str) -> Iterator[Fine]:
     circumstances: frozenset[str] = frozenset()
     fined = False
     for segment in part:
@@ -79,7 +86,7 @@ def _fines(part: Sequence[Segment], acts: tuple[str, ...], party: str) -> Iterat
         for dimension in ("money", "ratio"):
             if found := [amount for amount in amounts if amount.dimension == dimension][:2]:
                 low, high, span = _range(found, segment)
-                yield Fine(dimension + basis, low, high, span, acts, party, circumstances)
+                yield Fine(dimension + basis, low, high, span, acts, referred, party, circumstances)
                 fined = True
 
 

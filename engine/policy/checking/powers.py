@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.errors import Message
+from engine.policy.checking.fines import compare_fines
+from engine.policy.checking.matching import Matcher
 from engine.policy.checking.passages import Passage, Source
 from engine.policy.checking.results import Finding, Reference, Span
 from engine.policy.checking.sentences import Sentence
-from engine.policy.checking.wording import Lexicon
 from engine.policy.documents import ORDINARY, RANKS, Document, title_key
 
 
@@ -32,34 +33,32 @@ _LICENCES = (
     "|(?:批准|审批|核准|许可|审查同意|审核同意|证书?)后?,?(?:方可|方能|才能|才可)|实行[^,]{0,12}(?:许可|审批|核准)(?:制|管理)"
     "|(?:须|应当?)(?:事先|先)?报?经[^,]{0,20}(?:部门|局|机关)[^,]{0,4}(?:许可|审批|批准|核准)|(?:设[立定]|增设)[^,]{0,12}许可"
 )
-_POWERS = (
-    Power(
-        Message("an administrative penalty", "行政处罚"),
-        re.compile(_PENALTIES),
-        re.compile(_PENALTIES),
-        RANKS["部门规章"],
-        "中华人民共和国行政处罚法",
-        "第十六条",
-        "除法律、法规、规章外，其他规范性文件不得设定行政处罚。",
-    ),
-    Power(
-        Message("an administrative licence", "行政许可"),
-        re.compile(_LICENCES),
-        re.compile("许可|批准|审批|核准|资格|资质|审查|同意"),
-        RANKS["部门规章"],
-        "中华人民共和国行政许可法",
-        "第十七条",
-        "除本法第十四条、第十五条规定的外，其他规范性文件一律不得设定行政许可。",
-    ),
-    Power(
-        Message("a coercive measure", "行政强制措施"),
-        re.compile(_COERCION),
-        re.compile(_COERCION),
-        RANKS["地方性法规"],
-        "中华人民共和国行政强制法",
-        "第十条",
-        "法律、法规以外的其他规范性文件不得设定行政强制措施。",
-    ),
+_PENALTY = Power(
+    Message("an administrative penalty", "行政处罚"),
+    re.compile(_PENALTIES),
+    re.compile(_PENALTIES),
+    RANKS["部门规章"],
+    "中华人民共和国行政处罚法",
+    "第十六条",
+    "除法律、法规、规章外，其他规范性文件不得设定行政处罚。",
+)
+_LICENCE = Power(
+    Message("an administrative licence", "行政许可"),
+    re.compile(_LICENCES),
+    re.compile("许可|批准|审批|核准|资格|资质|审查|同意"),
+    RANKS["部门规章"],
+    "中华人民共和国行政许可法",
+    "第十七条",
+    "除本法第十四条、第十五条规定的外，其他规范性文件一律不得设定行政许可。",
+)
+_MEASURE = Power(
+    Message("a coercive measure", "行政强制措施"),
+    re.compile(_COERCION),
+    re.compile(_COERCION),
+    RANKS["地方性法规"],
+    "中华人民共和国行政强制法",
+    "第十条",
+    "法律、法规以外的其他规范性文件不得设定行政强制措施。",
 )
 # 严禁乱罚款, 规范查封行为, 罚款收入: the word is there, and no power is used.
 _ONLY_MENTIONS = re.compile(
@@ -73,24 +72,26 @@ _LEANS_ON_LAW = re.compile(
 _INTERNAL = re.compile(
     "经费|预算|编制|出差|请假|公务|政府采购|调整方案|工作人员|领导|各(?:单位|部门|地|县|区)|资金|规划"
 )
-_SAME_MATTER = 0.5
+_SAME_MATTER = 0.65
+_ALIKE = 0.42
+_SAME_OFFENCE = 0.55
 
 
 def check_powers(
-    passage: Passage, others: Sequence[Passage], laws: Sequence[Document], lexicon: Lexicon
+    passage: Passage, others: Sequence[Passage], laws: Sequence[Document], matcher: Matcher
 ) -> Iterator[Finding]:
     """`others` are the clauses nearest to it, and `laws` all the documents that bind the draft."""
-    for power in _POWERS:
+    for power in (_PENALTY, _LICENCE, _MEASURE):
         if passage.document.rank <= power.lowest:
             continue
         for sentence in passage.sentences:
             span = _use(power, passage, sentence)
-            if span is None or _granted(power, sentence, others, lexicon):
+            if span is None or _granted(power, passage, sentence, others, matcher):
                 continue
             leans = _LEANS_ON_LAW.search(sentence.text)
             if leans and "《" not in leans[0] and not re.search(r"[\d十百千万]元", sentence.text):
                 continue
-            unsure = bool(leans) or (power.name.zh == "行政许可" and bool(_INTERNAL.search(sentence.text)))
+            unsure = bool(leans) or (power is _LICENCE and bool(_INTERNAL.search(sentence.text)))
             yield _finding(power, passage, span, unsure, laws)
             break
 
@@ -105,17 +106,24 @@ def _use(power: Power, passage: Passage, sentence: Sentence) -> Span | None:
     return None
 
 
-def _granted(power: Power, sentence: Sentence, others: Sequence[Passage], lexicon: Lexicon) -> bool:
+def _granted(
+    power: Power, passage: Passage, sentence: Sentence, others: Sequence[Passage], matcher: Matcher
+) -> bool:
     """Whether a document that has the power has already used it on this matter."""
-    for other in others:
-        if other.document.rank <= power.lowest and power.basis.search(other.text):
-            text = ",".join(
-                [other.text, other.source.title, *(act for fine in other.fines for act in fine.acts)]
-            )
-            matter = ",".join(s.text for s in sentence.segments if s.condition) or sentence.text
-            if all(lexicon.overlap(words, text).share >= _SAME_MATTER for words in (matter, sentence.text)):
-                return True
-    return False
+    able = [other for other in others if other.document.rank <= power.lowest]
+    if power is _PENALTY and passage.fines:
+        items = [each for each in passage.article if each.clause.lead_in] if passage.leads_in else [passage]
+        return all(
+            any(each.score >= _SAME_OFFENCE for each in compare_fines(item, able, matcher)) for item in items
+        )
+    matter = ",".join(each.text for each in sentence.segments if each.condition) or sentence.text
+    return any(
+        matcher.lexicon.overlap(matter, other.surroundings).share >= _SAME_MATTER
+        and matcher.likeness(sentence.text, theirs.text).share >= _ALIKE
+        for other in able
+        for theirs in other.sentences
+        if power.basis.search(theirs.text)
+    )
 
 
 def _finding(power: Power, passage: Passage, span: Span, unsure: bool, laws: Sequence[Document]) -> Finding:

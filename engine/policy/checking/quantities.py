@@ -51,7 +51,7 @@ _QUANTITY = re.compile(
     r"(?P<date>(?:(?:19|20)\d\d|[一二][九〇零○][〇零○一二三四五六七八九]{2})年(?:\w{1,2}月)?(?:\w{1,3}日)?"
     r"|[\d一二三四五六七八九十]{1,2}月(?:[\d一二三四五六七八九十]{1,3}日)?(?!内)|第[\d零一二三四五六七八九十百千]+)"
     rf"|(?P<fraction>{FRACTION})|(?P<half>过半数?|半数)"
-    rf"|(?:(?P<number>{NUMERAL}|半)|(?<=每)(?=年|月|季度|周))(?P<more>个半|个)? ?(?P<unit>{_UNIT})(?!民|级|度)"
+    rf"|(?:(?P<number>{NUMERAL}|半)|(?<=每)(?=年|月|季度|周))(?P<more>个半|个)? ?(?P<unit>{_UNIT})(?![民级度称])"
     rf"|(?P<bare>{NUMERAL})(?=以[上下]|[至到~—-]\d|[至到~—-][一二两三四五六七八九十])"
 )
 _RANGE = re.compile(r"(?:以上)?[至到~—-]+")
@@ -86,9 +86,9 @@ def find_quantities(text: str, offset: int = 0) -> list[Quantity]:
             continue
         before = text[previous.end() if previous else 0 : match.start()]
         bound = _bound(before, text[match.end() :])
-        if match["half"] and bound == "exact":
-            bound = "floor"
-        elif following and _RANGE.fullmatch(text, match.end(), following.start()):
+        if (match["half"] and bound == "exact") or (
+            following and _RANGE.fullmatch(text, match.end(), following.start())
+        ):
             bound = "floor"
         elif previous and _RANGE.fullmatch(before):
             bound = "ceiling"

@@ -87,10 +87,13 @@ class Outline:
 
     def pointers(self, text: str, clause: Clause) -> Iterator[Pointer]:
         """The references in `text`, a normalised piece of `clause`."""
+        named = Address(clause.article)
         for match in _OWN.finditer(text):
-            starts = self._near(match["near"], clause) if match["near"] else [Address(clause.article)]
             chain = match["chain"] or match["rest"]
+            # 违反第十条…：（一）违反第六项…: a bare 款 or 项 belongs to the article last named.
+            starts = self._near(match["near"], clause) if match["near"] else [named]
             found = addresses(chain, starts[0]) if chain and starts else starts
+            named = found[-1]._replace(item=0) if found else named
             yield Pointer(Span(*match.span()), tuple(found))
 
     def targets(self, text: str, clause: Clause) -> list[Clause]:

@@ -14,6 +14,7 @@ _SEGMENT = re.compile(
 _SENTENCE = re.compile(r"[^。]+。?")
 _INNER_ITEM = re.compile(rf"(?<=[:;。]) *\({HAN_NUMBER}\) *")
 _CONDITION = re.compile(r"(?<![目标])的$|(?<![及同小临按届随定准])时(?:候)?$|之一$|的?情况下$")
+_DUTY_AT_A_TIME = re.compile("(?:应当|必须|可以|不得)在.*时$")
 _LISTED_CASES = re.compile(r"(?:下列|以下|如下).*(?:的|之一|时)$")
 _OWN_RULE = re.compile("罚款|应当|不得|可以|责令")
 
@@ -91,4 +92,5 @@ def _segments(text: str, start: int, end: int) -> Iterator[Segment]:
     for match in _SEGMENT.finditer(text, start, end):
         if words := match[0].strip():
             opens = match.start() == start or text[match.start() - 1] == ";"
-            yield Segment(words, match.start() + match[0].index(words), opens, bool(_CONDITION.search(words)))
+            condition = bool(_CONDITION.search(words)) and not _DUTY_AT_A_TIME.search(words)
+            yield Segment(words, match.start() + match[0].index(words), opens, condition)

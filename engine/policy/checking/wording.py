@@ -45,7 +45,7 @@ _STANDS_FOR = {word: group.split()[0] for group in _SYNONYMS for word in group.s
 _SYNONYM = re.compile("|".join(sorted(_STANDS_FOR, key=len, reverse=True)))
 _SEPARATORS = frozenset(("、", "或", "和", "及", "以及", "及其"))
 _EMPTY_WORDS = frozenset(
-    "的 地 得 之 其 等 在 对 由 向 将 为 与 于 以 并 且 但 但是 也 都 还 均 所 有 是 了 被 把 从 自 起 按 经 该 此 者 中 内 时 个 "
+    "除 外 除外 的 地 得 之 其 等 在 对 由 向 将 为 与 于 以 并 且 但 但是 也 都 还 均 所 有 是 了 被 把 从 自 起 按 经 该 此 者 中 内 时 个 "
     "应当 应 必须 须 可以 可 不得 禁止 严禁 允许 鼓励 提倡 有权 一律 进行 从事 开展 实施 予以 给予 依法 依照 按照 根据 有关 相关 "
     "其他 规定 行为 活动 情形 国家 任何 各种 以上 以下 以内 之日起 日起 日内 日 天 元 工作日 不 未 省 市 县 区".split()
 )
@@ -82,7 +82,11 @@ class Overlap(NamedTuple):
 @lru_cache(maxsize=32768)
 def plain(text: str) -> str:
     """Normalised text without its formulas and numbers, and with one word for each group of synonyms."""
-    return _SYNONYM.sub(lambda match: _STANDS_FOR[match[0]], _FORMULAS.sub(" ", text))
+    return unify(_FORMULAS.sub(" ", text))
+
+
+def unify(text: str) -> str:
+    return _SYNONYM.sub(lambda match: _STANDS_FOR[match[0]], text)
 
 
 class Lexicon:
@@ -110,6 +114,12 @@ class Lexicon:
         """How much of `text` is in `other`."""
         return overlap(self.phrase(text), plain(other))
 
+    def beyond(self, text: str, known: str, other: str) -> Overlap:
+        """How much of what `text` adds to `known` is in `other`."""
+        phrase = self.phrase(text)
+        added = tuple(word for word in phrase.words if word.text not in plain(known))
+        return overlap(phrase._replace(words=added), plain(other))
+
     def likeness(self, one: str, other: str) -> Overlap:
         """How much of each text is in the other."""
         return self.overlap(one, other).plus(self.overlap(other, one))
@@ -128,4 +138,4 @@ def _partly(word: str, text: str) -> float:
     """Chinese abbreviates and varies words by their characters: 风景区 for 风景名胜区, 看望 for 探望."""
     if len(word) > 2:
         return 0.9 * sum(word[n : n + 2] in text for n in range(len(word) - 1)) / (len(word) - 1)
-    return 0.25 * ((word[0] in text) + (word[-1] in text)) if len(text) < 200 else 0.0
+    return 0.25 * ((word[0] in text) + (word[-1] in text)) if len(text) < 120 else 0.0
