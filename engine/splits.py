@@ -39,7 +39,7 @@ def named_examples(file: LabelledFile) -> list[tuple[Example, Split | None]]:
 
     found = []
     for record, placeholder in zip(file.records(), is_placeholder(file.examples["text"]), strict=True):
-        if (named := record["split"]) and named not in _SPLITS:
+        if (named := split_key(record["split"] or "")) and named not in _SPLITS:
             raise UserError(
                 f"{file.name}, row {record['row']}: {named[:20]} is no split. Write train, dev or test.",
                 f"{file.name} 第 {record['row']} 行：无法识别划分“{named[:20]}”。请写 train、dev 或 test。",

@@ -23,7 +23,7 @@ def test_repeats_of_a_text_share_a_side():
 
 
 def test_a_split_column_is_followed_in_any_usual_spelling():
-    rows = [("很好", 1, "Train"), ("很差", 0, "训练集"), ("不错", 1, "val"), ("烂了", 0, "测试")]
+    rows = [("很好", 1, "Train"), ("很差", 0, "训练集"), ("不错", 1, "ｖａｌ."), ("烂了", 0, "测试")]
     assert list(map(texts, split_files([labelled(rows, WITH_SPLIT)]))) == [
         {"很好", "很差"},
         {"不错"},
