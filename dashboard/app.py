@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from dashboard import navigation, theme, ui
+from dashboard import navigation, session, theme, ui
+from dashboard.account_widgets import logout_form
 from dashboard.strings import LANGUAGE_COOKIE, LANGUAGE_KEY, LANGUAGES, browser_language, language, t
 
 _YEAR = 365 * 24 * 3600
@@ -36,6 +37,8 @@ def main() -> None:
     st.html(theme.style_sheet())
     st.logo(theme.STATIC / "logo.svg", size="large", icon_image=theme.STATIC / "icon.svg")
     with st.sidebar:
+        if session.logged_in():
+            logout_form()
         _language_switch()
     _declare_language()
     page = navigation.current()

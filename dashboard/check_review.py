@@ -8,6 +8,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import policy_widgets, session, ui
+from dashboard.account_widgets import share_with
 from dashboard.check_findings import TONES, comparison, elsewhere, finding_card, verdict_badge
 from dashboard.strings import say, t
 from engine.policy.checking.results import VERDICT_NAMES, ClauseCheck
@@ -138,7 +139,7 @@ def _record(check: Check, own: bool, open_check: Opener) -> None:
             )
     if not own:
         return
-    policy_widgets.share_with(
+    share_with(
         f"share-draft-{draft_id}",
         t("check.share_hint"),
         checks.draft_guests(*session.acting(), draft_id),

@@ -7,10 +7,12 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import errors, navigation, session, ui
+from dashboard.account_widgets import share_with
 from dashboard.strings import language, t
 from guandian.services import datasets, importing
 from guandian.services.datasets import Dataset, Kind
 from guandian.services.importing import ImportReport
+from guandian.users import Permission
 
 _MOST_IMPORTS = 20
 
@@ -58,6 +60,17 @@ def _name(dataset: Dataset) -> None:
     ui.html(line.format(dataset.name, facts + owner))
 
 
+def _share(dataset: Dataset) -> None:
+    guests = {guest.name for guest in datasets.list_shares(*session.acting(), dataset.id)}
+
+    def share(names: Sequence[str]) -> None:
+        for name in guests ^ set(names):
+            change = datasets.unshare_dataset if name in guests else datasets.share_dataset
+            change(*session.acting(), dataset.id, name)
+
+    share_with(f"share-{dataset.id}", t("account.share_dataset"), sorted(guests), share, Permission.LABEL)
+
+
 def _manage(dataset: Dataset) -> None:
     with st.popover(t("datasets.manage"), icon=":material/settings:", key=f"manage-{dataset.id}"):
         with st.form(f"rename-{dataset.id}", border=False, width=320):
@@ -65,6 +78,8 @@ def _manage(dataset: Dataset) -> None:
             st.text_input(t("datasets.name"), dataset.name, key=key)
             rename = (datasets.rename_dataset, dataset.id, key)
             st.form_submit_button(t("datasets.rename"), on_click=_with_widget, args=rename)
+        with st.container(width=320, gap="xsmall"):
+            _share(dataset)
         key = f"training-{dataset.id}-{dataset.allow_training}"
         allow = (datasets.allow_training, dataset.id, key)
         st.toggle(

@@ -11,12 +11,20 @@ import streamlit as st
 from dashboard import ui
 from dashboard.strings import say, t
 from engine.errors import UserError
+from guandian.services.logins import NotLoggedInError
 
 P = ParamSpec("P")
 
 
+def to_login() -> None:
+    """The server sends a page that is asked for with no session to the login, and back afterwards."""
+    ui.script("location.reload()")
+
+
 def show(error: Exception) -> bool:
     """Streamlit calls this for whatever escapes a page, fragment, dialog or callback."""
+    if isinstance(error, NotLoggedInError):
+        to_login()
     if isinstance(error, UserError):
         ui.notice(say(error.message), "error")
     else:

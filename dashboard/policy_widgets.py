@@ -6,13 +6,12 @@ from typing import TypeVar
 
 import streamlit as st
 
-from dashboard import errors, session, ui
+from dashboard import session, ui
 from dashboard.strings import t
 from engine.policy.documents import KINDS, Territory
 from engine.policy.places import known_territories, parse_territory, territory_name
-from guandian.services import libraries, people
+from guandian.services import libraries
 from guandian.services.libraries import Library
-from guandian.users import Permission
 
 T = TypeVar("T")
 
@@ -80,22 +79,6 @@ def paged(rows: Sequence[T], size: int, key: str, draw: Callable[[Sequence[T]], 
     page = st.pagination(pages, key=f"{key}-{pages}") if pages > 1 else 1
     with body:
         draw(rows[(page - 1) * size : page * size])
-
-
-def share_with(key: str, hint: str, guests: Sequence[str], share: Callable[[Sequence[str]], None]) -> None:
-    """Draws nothing where there is nobody to share with."""
-    everyone = people.list_users(*session.acting())
-    others = [user.name for user in everyone if user.can(Permission.POLICY) and not user.is_admin]
-    if options := [name for name in dict.fromkeys((*guests, *others)) if name != session.user().name]:
-        st.multiselect(
-            t("policy.share"),
-            options,
-            [name for name in guests if name in options],
-            key=key,
-            placeholder=t("policy.nobody"),
-            on_change=errors.callback(lambda: share(st.session_state[key])),
-        )
-        ui.caption(hint)
 
 
 def confirm(label: str, question: str, key: str) -> bool:

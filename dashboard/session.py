@@ -1,16 +1,21 @@
 """The store that the dashboard works in, and who is using it."""
 
 import re
+import time
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from guandian.users import LOCAL_USER, User
+from guandian.services import accounts, logins
+from guandian.users import User
 from guandian.workspace import Workspace
 
 T = TypeVar("T")
+
+DIGEST_FIELD = "session"
+_TRUSTED_SECONDS = 0.2  # a page asks dozens of times in one run
 
 
 @cache
@@ -18,9 +23,23 @@ def workspace() -> Workspace:
     return Workspace.open()
 
 
+def digest() -> str:
+    """What the server's gate found in the login cookie when this page connected."""
+    return str(st.user.get(DIGEST_FIELD) or "")
+
+
 def user() -> User:
     """Who is acting now. Ask at each use: a fragment or a callback skips the top of the page."""
-    return LOCAL_USER
+    known, until = st.session_state.get("acting-user", (None, 0.0))
+    if time.monotonic() >= until:
+        known = logins.session_user(workspace(), digest())
+        st.session_state["acting-user"] = (known, time.monotonic() + _TRUSTED_SECONDS)
+    return known
+
+
+def logged_in() -> bool:
+    """False on one person's machine, which has no accounts."""
+    return accounts.has_accounts(workspace())
 
 
 def acting() -> tuple[Workspace, User]:

@@ -1,4 +1,4 @@
-"""The server: the dashboard on one port, with a worker beside it."""
+"""The server: the dashboard and the API on one port, with a worker beside it."""
 
 import logging
 import os
@@ -12,15 +12,22 @@ from typing import Any
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.responses import RedirectResponse
+from starlette.routing import Mount, Route
 
 from dashboard import app, errors, session, theme
 from engine.errors import UserError
 from engine.limits import MAX_FILE_BYTES
-from guandian.guards import SameOrigin
+from guandian.api import app as api
+from guandian.server_settings import ServerSettings, read_server_settings
+from guandian.services.accounts import has_accounts
+from guandian.web import login
+from guandian.web.gate import SESSION_HEADER, Gate
+from guandian.web.guards import LOOPBACK, OwnSite
 from guandian.worker import beside_server
+from guandian.workspace import Workspace
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # each with the way to it from this machine
 
 
 def _in_url(host: str) -> str:
@@ -38,6 +45,7 @@ def streamlit_options(host: str, port: int) -> dict[str, Any]:
         "server.enableCORS": True,
         "server.enableXsrfProtection": True,
         "server.enableAgentApi": False,
+        "server.trustedUserHeaders": {SESSION_HEADER: session.DIGEST_FIELD},
         "browser.gatherUsageStats": False,
         "global.developmentMode": False,
         "client.showErrorDetails": "none",
@@ -53,22 +61,40 @@ def streamlit_options(host: str, port: int) -> dict[str, Any]:
     }
 
 
-def build_app(lifespan: Any = None) -> st.App:
+def build_app(workspace: Workspace, options: ServerSettings, host: str, lifespan: Any = None) -> st.App:
     """Everything that answers on the port."""
     logging.getLogger("streamlit.error_util").addFilter(errors.is_a_fault)
-    middleware = [
-        Middleware(TrustedHostMiddleware, allowed_hosts=[_in_url(host) for host in LOOPBACK]),
-        Middleware(SameOrigin),
-    ]
-    return st.App(app.main, routes=[], middleware=middleware, lifespan=lifespan, on_script_error=errors.show)
+    shared = _is_shared(host, options)
+    names = [*options.host_names, host, *([] if host in LOOPBACK else [socket.gethostname()])]
+    return st.App(
+        app.main,
+        routes=[
+            Mount(api.PATH, api.build_api(workspace, options.requests_per_minute)),
+            Route(api.PATH, RedirectResponse(f"{api.PATH}/docs")),
+            *login.routes(workspace, shared, options.session_length),
+        ],
+        middleware=[Middleware(OwnSite, names), Middleware(Gate, workspace, shared)],
+        lifespan=lifespan,
+        on_script_error=errors.show,
+    )
+
+
+def _is_shared(host: str, options: ServerSettings) -> bool:
+    """Names of its own mean that a proxy brings other machines to it, even on loopback."""
+    return host not in LOOPBACK or bool(options.host_names)
+
+
+def _check_login(workspace: Workspace, host: str, options: ServerSettings) -> None:
+    if _is_shared(host, options) and not has_accounts(workspace):
+        raise UserError(
+            "Other machines could reach this server, so it needs a login, and there is no account yet. "
+            "Run `guandian users add NAME --role admin`, then start it again.",
+            "其他电脑能够访问这台服务器，因此必须登录，但目前还没有账号。"
+            "请先运行 guandian users add 用户名 --role admin，再重新启动。",
+        )
 
 
 def _check_address(host: str, port: int) -> None:
-    if host not in LOOPBACK:
-        raise UserError(
-            f"{host} would open the dashboard to other machines with no login. Use --host 127.0.0.1.",
-            f"监听 {host} 会让其他电脑无需登录即可访问。请使用 --host 127.0.0.1。",
-        )
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
@@ -86,19 +112,26 @@ def _has_a_screen() -> bool:
 
 def serve(host: str, port: int, *, browser: bool, worker: bool) -> None:
     """Runs until it is interrupted."""
-    _check_address(host, port)
+    options = read_server_settings()
     # Opened now, so that a store that cannot be used stops the start with its message.
-    settings = session.workspace().settings
-    url = f"http://{_in_url(host)}:{port}"
+    workspace = session.workspace()
+    _check_login(workspace, host, options)
+    _check_address(host, port)
+    url = f"http://{_in_url(_EVERYWHERE.get(host, host))}:{port}"
 
     @asynccontextmanager
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
         with ExitStack() as stack:
             if worker:
-                stack.enter_context(beside_server(settings))
+                stack.enter_context(beside_server(workspace.settings))
             print(f"Guandian is at {url}  (Ctrl+C stops it)", file=sys.stderr, flush=True)
+            if host in _EVERYWHERE:
+                print(
+                    f"Other machines: http://{socket.gethostname()}:{port}, or by its address",
+                    file=sys.stderr,
+                )
             if browser and _has_a_screen():
                 threading.Timer(0.5, webbrowser.open, [url]).start()
             yield
 
-    build_app(lifespan).run(config=streamlit_options(host, port))
+    build_app(workspace, options, host, lifespan).run(config=streamlit_options(host, port))

@@ -8,6 +8,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import errors, policy_widgets, session, ui
+from dashboard.account_widgets import share_with
 from dashboard.library_add import add_documents, show_outcome
 from dashboard.library_document import clause_markup, facts, open_document, standing, standing_badge
 from dashboard.strings import t
@@ -61,7 +62,7 @@ def _settings(library: Library) -> None:
     if policy_widgets.confirm(t("library.delete"), question, f"delete-library-{library.id}"):
         libraries.delete_library(*session.acting(), library.id)
         st.rerun()
-    policy_widgets.share_with(
+    share_with(
         f"share-library-{library.id}",
         t("library.share_hint"),
         libraries.library_guests(*session.acting(), library.id),

@@ -1,0 +1,69 @@
+"""Lets only those who are logged in reach the dashboard: its pages, websocket, uploads and downloads."""
+
+from urllib.parse import quote, urlencode
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import RedirectResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from engine import errors
+from guandian.api.errors import status_of
+from guandian.services import logins
+from guandian.web import downloads, login
+from guandian.web.guards import is_api, refuse
+from guandian.workspace import Workspace
+
+# Streamlit reads this into `st.user`, and resumes a page's state only for the same value.
+SESSION_HEADER = "x-guandian-session"
+
+_OPEN = (login.LOGIN, login.LOGOUT, "/_stcore/health", "/favicon.png")
+_NO_FILE = errors.Message("This link is not yours, or has expired.", "这个链接不属于您，或已失效。")
+
+
+class Gate:
+    """`shared` is for a server that other machines reach: it asks for a login even with no account left."""
+
+    def __init__(self, app: ASGIApp, workspace: Workspace, shared: bool) -> None:
+        self.app = app
+        self.workspace = workspace
+        self.shared = shared
+        self.downloads = downloads.Downloads()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or (scope["type"] == "http" and _needs_no_login(scope)):
+            return await self.app(scope, receive, send)
+
+        session = login.session_of(HTTPConnection(scope))
+        try:
+            user = await run_in_threadpool(logins.session_user, self.workspace, session, self.shared)
+        except errors.UserError as error:
+            if isinstance(error, logins.NotLoggedInError) and _is_a_page(scope):
+                return await _to_login(scope)(scope, receive, send)
+            return await refuse(scope, receive, send, status_of(error), error.message)
+
+        if scope["path"].startswith(downloads.PATH) and not self.downloads.were_given(user.id, scope["path"]):
+            return await refuse(scope, receive, send, 404, _NO_FILE)
+        MutableHeaders(scope=scope)[SESSION_HEADER] = session  # in place of any that the client sent
+
+        async def send_noting_links(message: Message) -> None:
+            self.downloads.note(user.id, message.get("bytes") or b"")
+            await send(message)
+
+        return await self.app(scope, receive, send_noting_links)
+
+
+def _needs_no_login(scope: Scope) -> bool:
+    """The API asks for tokens itself, and Streamlit's scripts are the same for everyone."""
+    return is_api(scope) or scope["path"] in _OPEN or scope["path"].startswith("/static/")
+
+
+def _is_a_page(scope: Scope) -> bool:
+    return scope.get("method") == "GET" and scope["path"].count("/") == 1
+
+
+def _to_login(scope: Scope) -> RedirectResponse:
+    query = scope["query_string"].decode("latin-1")
+    wanted = quote(scope["path"]) + (f"?{query}" if query else "")
+    return RedirectResponse(login.LOGIN + ("" if wanted == "/" else f"?{urlencode({'next': wanted})}"), 303)
