@@ -33,19 +33,20 @@ def _highlighted(text: str, opinions: tuple[Opinion, ...], why: Filter | None, b
     return explained(text, spans, by, over=found(text, why.search) if why else ())
 
 
-def _facts(item: Item) -> Markup:
-    facts = [Markup("<span>{}</span>").format(fact) for fact in (item.product, item.sku) if fact]
+def facts(item: Item) -> Markup:
+    """Stars, date, product and SKU."""
+    parts = [Markup("<span>{}</span>").format(fact) for fact in (item.product, item.sku) if fact]
     if item.time:
-        facts.insert(0, Markup("<time>{:%Y-%m-%d}</time>").format(item.time))
+        parts.insert(0, Markup("<time>{:%Y-%m-%d}</time>").format(item.time))
     if item.rating:
         stars = Markup('<span class="gd-stars" role="img" aria-label="{}/5">{}<i>{}</i></span>')
-        facts.insert(0, stars.format(item.rating, "★" * item.rating, "★" * (5 - item.rating)))
-    return Markup('<p class="gd-meta">{}</p>').format(Markup().join(facts)) if facts else Markup()
+        parts.insert(0, stars.format(item.rating, "★" * item.rating, "★" * (5 - item.rating)))
+    return Markup('<p class="gd-meta">{}</p>').format(Markup().join(parts)) if parts else Markup()
 
 
 def review_markup(item: Item, why: Filter | None = None, by: Weight = "contribution") -> Markup:
     """Everything that the shopper gave. `why` is the filter that found the review."""
-    body = _facts(item)
+    body = facts(item)
     if item.placeholder:
         body += Markup('<p class="gd-text gd-faint">{}</p>').format(item.text)
     elif item.text:
