@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import navigation, session, theme, ui
+from dashboard import errors, navigation, session, theme, ui
 from dashboard.account_widgets import logout_form
 from dashboard.strings import LANGUAGE_COOKIE, LANGUAGE_KEY, LANGUAGES, browser_language, language, t
 
@@ -41,6 +41,7 @@ def main() -> None:
             logout_form()
         _language_switch()
     _declare_language()
+    errors.show_last_refusal()
     page = navigation.current()
     st.set_page_config(page_title=f"{page.title} · {t('nav.product')}")
     page.run()

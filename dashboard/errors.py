@@ -15,6 +15,8 @@ from guandian.services.logins import NotLoggedInError
 
 P = ParamSpec("P")
 
+_REFUSAL = "last-refusal"
+
 
 def to_login() -> None:
     """The server sends a page that is asked for with no session to the login, and back afterwards."""
@@ -55,6 +57,13 @@ def callback(function: Callable[P, object]) -> Callable[P, None]:
         try:
             function(*args, **kwargs)
         except UserError as error:
-            st.toast(ui.md(say(error.message)), icon=":material/error:", duration="long")
+            # Whatever a fragment's callback draws overwrites the top of the page, so the frame draws it.
+            st.session_state[_REFUSAL] = error.message
+            st.rerun()
 
     return guarded
+
+
+def show_last_refusal() -> None:
+    if message := st.session_state.pop(_REFUSAL, None):
+        st.toast(ui.md(say(message)), icon=":material/error:", duration="long")

@@ -82,20 +82,25 @@ def test_the_server_answers_only_to_its_own_name_and_its_own_pages(server):
         assert client.get("/", headers={"Origin": "http://shop.invalid"}).status_code == 403
 
 
-def test_a_dataset_deleted_in_another_window_gives_a_message_in_the_open_drawer(visit, server, tmp_path):
+def test_a_dataset_deleted_in_another_window_gives_a_message_and_a_whole_page(visit, server, tmp_path):
     file = tmp_path / "brief.txt"
     file.write_text("很好吃，很满意\n太难吃了\n", encoding="utf-8")
     server.cli("import", file, "--dataset", "short-lived")
-    reader, owner = visit(server), visit(server)
-    reader.open("overview")
-    reader.click("Open the reviews: Reviews")
+    reader, sorter, owner = visit(server), visit(server), visit(server)
+    for window in (reader, sorter):
+        window.open("overview")
+        window.click("Open the reviews: Reviews")
+        expect(window.page.locator(".gd-review")).to_have_count(2)
     drawer = reader.page.get_by_role("dialog")
-    expect(drawer.locator(".gd-review")).to_have_count(2)
 
     owner.open("datasets")
     owner.click("Manage")
     owner.click("Delete")
+    sorter.choose("Sort by", "Oldest first")
+    expect(sorter.page.get_by_role("dialog").get_by_test_id("stAlertContentError")).to_contain_text("dataset")
+
     drawer.get_by_role("button", name="Neutral").first.click()
     expect(reader.page.get_by_test_id("stToast")).to_contain_text("no such item")
-    expect(drawer.get_by_test_id("stAlertContentError")).to_contain_text("dataset")
+    expect(reader.page.locator("h1")).to_have_text("Overview")
+    expect(drawer).to_have_count(0)
     assert "NotFoundError" not in server.log.read_text(encoding="utf-8")
