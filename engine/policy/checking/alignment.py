@@ -21,6 +21,10 @@ class Pairing(NamedTuple):
     their_setting: Overlap
     score: float
 
+    def covers(self, our_share: float, their_share: float) -> bool:
+        """Whether at least these shares of our act and of theirs are in the other rule."""
+        return self.our_act.share >= our_share and self.their_act.share >= their_share
+
 
 def pair_rules(draft: Passage, others: Sequence[Passage], matcher: Matcher) -> Iterator[Pairing]:
     phrase = matcher.lexicon.phrase

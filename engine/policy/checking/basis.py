@@ -4,8 +4,6 @@ import difflib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import rjieba
-
 from engine.errors import Message
 from engine.policy.checking.authority import precedence
 from engine.policy.checking.comparison import Comparison
@@ -13,6 +11,9 @@ from engine.policy.checking.matching import Matcher, same_level
 from engine.policy.checking.passages import Passage
 from engine.policy.checking.results import Finding, Reference, Span
 from engine.policy.checking.sentences import Sentence
+from engine.text import Token, words
+
+Marks = tuple[Span, ...]
 
 _GOVERNS = 0.5
 _ALIKE = 0.42
@@ -26,7 +27,7 @@ class Resemblance(NamedTuple):
     ours: Sentence
     theirs: Sentence
 
-    def marks(self, draft: Passage) -> tuple[tuple[Span, ...], ...]:
+    def marks(self, draft: Passage) -> tuple[Marks, Marks]:
         return differing_words(draft.text, self.ours.span, self.other.text, self.theirs.span)
 
 
@@ -69,18 +70,17 @@ def _resemblances(draft: Passage, others: Sequence[Passage], matcher: Matcher) -
                 yield Resemblance(matcher.score(share, both, draft, other), other, ours, theirs)
 
 
-def differing_words(text: str, span: Span, other: str, other_span: Span) -> tuple[tuple[Span, ...], ...]:
+def differing_words(text: str, span: Span, other: str, other_span: Span) -> tuple[Marks, Marks]:
     """The words in each of two spans that the other lacks."""
-    sides = [
-        [token for token in rjieba.tokenize(whole[start:end]) if token[0].isalnum()]
-        for whole, (start, end) in ((text, span), (other, other_span))
-    ]
-    matcher = difflib.SequenceMatcher(None, *([token[0] for token in side] for side in sides), autojunk=False)
-    changes = [change[1:] for change in matcher.get_opcodes() if change[0] != "equal"]
-    return tuple(
-        tuple(Span(offset + side[a][1], offset + side[b - 1][2]) for a, b in ranges if b > a)
-        for side, offset, ranges in (
-            (sides[0], span.start, [change[:2] for change in changes]),
-            (sides[1], other_span.start, [change[2:] for change in changes]),
-        )
+    ours, theirs = _words(text, span), _words(other, other_span)
+    matcher = difflib.SequenceMatcher(None, [w.text for w in ours], [w.text for w in theirs], autojunk=False)
+    changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
+    return (
+        tuple(Span(ours[a].start, ours[b - 1].end) for _, a, b, _, _ in changes if b > a),
+        tuple(Span(theirs[a].start, theirs[b - 1].end) for _, _, _, a, b in changes if b > a),
     )
+
+
+def _words(text: str, span: Span) -> list[Token]:
+    found = words(text[span.start : span.end])
+    return [Token(word, span.start + start, span.start + end) for word, start, end in found if word.isalnum()]

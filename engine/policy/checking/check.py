@@ -17,7 +17,7 @@ from engine.policy.checking.index import ClauseIndex, Hit
 from engine.policy.checking.matching import Matcher
 from engine.policy.checking.passages import Passage, Source
 from engine.policy.checking.powers import check_powers
-from engine.policy.checking.results import VERDICT_NAMES, CheckResult, ClauseCheck
+from engine.policy.checking.results import CheckResult, ClauseCheck, Finding, Reference
 from engine.policy.documents import Document
 
 _CANDIDATES = 8  # clauses of the library that are read for each sentence
@@ -45,28 +45,34 @@ class _Check:
     def __init__(self, draft: Document, index: ClauseIndex, day: date) -> None:
         self.draft, self.index = Source(draft), index
         self.groups = jurisdictions(draft, index.documents, day)
-        self.binding = [index.documents[n] for n in self.groups[0].nonzero()[0]]
+        self.binding = [index.documents[n] for n in self.groups[0].nonzero()[0].tolist()]
         self.citations = Citations(self.draft, index.documents, day)
         self.matcher = Matcher(index.lexicon)
         self.contradictions = find_contradictions(self.draft, self.matcher)
         self.source = cache(lambda position: Source(index.documents[position]))
 
     def clause(self, passage: Passage) -> ClauseCheck:
-        here, elsewhere = self._candidates(passage)
+        findings: list[Finding] = []
+        elsewhere: list[Reference] = []
+        for piece in passage.pieces():
+            here, regional = self._candidates(piece)
+            findings += self._against_library(piece, here)
+            elsewhere += for_reference(piece, regional, self.matcher)
+        # Loose lines may come from different drafts: where the library settles one, the others have no say.
+        if not (passage.document.loose and findings):
+            findings += self.contradictions.get(passage, ())
+        findings += self.citations.check(passage)
+        faults = sorted((each for each in findings if each.kind), key=lambda each: each.verdict != "conflict")
+        return ClauseCheck(passage.clause, tuple(faults or findings[:1]), tuple(elsewhere))
+
+    def _against_library(self, passage: Passage, here: list[Passage]) -> list[Finding]:
         comparisons = list(compare(passage, here, self.matcher))
         standing = upheld(comparisons)
         findings = objections(passage, [each for each in standing if _belongs(each, passage)])
-        basis = find_basis(passage, here, comparisons, self.matcher)
         if not passage.document.loose:
             findings = [*check_powers(passage, here, self.binding, self.matcher), *findings]
-        findings += self.citations.check(passage)
-        # Loose lines may come from different drafts: where the library settles one, the others have no say.
-        if not passage.document.loose or not (findings or basis):
-            findings += self.contradictions.get(passage, ())
-        findings.sort(key=lambda finding: list(VERDICT_NAMES).index(finding.verdict))
-        if basis and not findings and not standing:
-            findings = [basis]
-        return ClauseCheck(passage.clause, tuple(findings), for_reference(passage, elsewhere, self.matcher))
+        basis = None if findings or standing else find_basis(passage, here, comparisons, self.matcher)
+        return [basis] if basis else findings
 
     def _candidates(self, passage: Passage) -> tuple[list[Passage], list[Passage]]:
         """The nearest clauses of the documents that bind the draft, and of other regions'."""
@@ -84,7 +90,7 @@ class _Check:
 
 
 def _share_with_lead_ins(checks: list[ClauseCheck]) -> tuple[ClauseCheck, ...]:
-    """A lead-in whose fine or modal verb is at fault for one of its items shows that too: it is what gets edited."""
+    """A lead-in whose fine or modal verb is at fault for an item shows that too, for it gets the edit."""
     lead = 0
     for number, check in enumerate(checks):
         if not check.clause.lead_in:

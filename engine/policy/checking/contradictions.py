@@ -63,7 +63,7 @@ def _apart(one: Passage, other: Passage) -> bool:
 def _verdict(
     passage: Passage, comparison: Comparison, difference: Difference, lexicon: Lexicon
 ) -> Verdict | None:
-    """Drafters write the rules for different cases alike, so only one and the same case is a contradiction."""
+    """Drafters word the rules for different cases alike, so a contradiction takes one and the same case."""
     if difference.kind == "scope" or comparison.score < _SURE:
         return None
     ours, theirs = (
@@ -116,7 +116,8 @@ def _finding(other: Passage, difference: Difference) -> Finding:
     place, line = other.clause.place or other.clause.article, other.clause.line
     end = _CANNOT_BOTH if difference.verdict == "conflict" else _PERHAPS
     reason = Message(
-        f"This clause {difference.ours.en}, but the draft's {place or f'line {line}'} {difference.theirs.en}. {end.en}",
+        f"This clause {difference.ours.en}, but the draft's {place or f'line {line}'} "
+        f"{difference.theirs.en}. {end.en}",
         f"本条{difference.ours.zh}，而草案{place or f'第{line}行'}{difference.theirs.zh}。{end.zh}",
     )
     return Finding(

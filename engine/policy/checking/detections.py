@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from engine.policy.checking.alignment import pair_rules
+from engine.policy.checking.blanket import compare_reach
 from engine.policy.checking.comparison import Comparison
 from engine.policy.checking.exceptions import compare_exceptions
 from engine.policy.checking.fines import compare_fines
@@ -21,5 +22,6 @@ def compare(draft: Passage, others: Sequence[Passage], matcher: Matcher) -> Iter
     yield from compare_exceptions(draft, pairings, matcher.lexicon)
     yield from compare_lists(draft, pairings)
     yield from compare_items(draft, others, matcher)
+    yield from compare_reach(draft, others, matcher)
     yield from compare_fines(draft, others, matcher)
     yield from compare_limits(draft, others, matcher)

@@ -9,19 +9,21 @@ from engine.policy.checking.comparison import Bar, Comparison, Difference
 from engine.policy.checking.passages import Passage
 from engine.policy.checking.results import Span
 from engine.policy.checking.rules import EXCEPTION, Rule
-from engine.policy.checking.stance import describe
 from engine.policy.checking.wording import Lexicon
 
 _BAR = Bar(review=0.52, conflict=0.58)
 _BRACKETED = re.compile(
-    r"\([^()]*(?:除外|不含|不包括)[^()]*\)|(?<=[^,;。解消清排拆免废切扣删])除[^,;。]{2,30}?(?<![以之]外)外(?=,|的|不得|应当|禁止)"
+    r"\([^()]*(?:除外|不含|不包括)[^()]*\)"
+    r"|(?<![解消清排拆免废切扣删])除[^,;。]{2,30}?(?<![以之]外)外(?=,|的|不得|应当|禁止)"
 )
 _BUT = re.compile("但|确[需因有]|特殊(?:情况|情形|需要)")
 _A_CASE = re.compile("[的时],|经[^,营]*(?:批准|同意)|确[需因有]|特殊")
+_TIGHTENS = re.compile("不得|禁止|严禁|应当|必须")
 _LEAVE = re.compile("可以?|允许|不受|无需|免[予于]")
 # Deferring to higher law takes nothing from it.
 _DEFERS = re.compile("(?:法律|法规|国家|国务院)[^,]{0,8}规定|依法|法定|本条例|前款|本办法")
-_ADDS = re.compile("还|也应|并应")
+# 除…外，还应当… adds a duty.
+_ADDS = re.compile(",?[^,;。]{0,16}(?:(?<![归退返偿交])还|也应|并应)")
 
 
 def compare_exceptions(draft: Passage, pairings: Sequence[Pairing], lexicon: Lexicon) -> Iterator[Comparison]:
@@ -33,16 +35,13 @@ def compare_exceptions(draft: Passage, pairings: Sequence[Pairing], lexicon: Lex
             ours, theirs = pairing.ours, pairing.theirs
             if ours.force != theirs.force or ours.force not in ("ban", "duty") or not _qualifies(span, ours):
                 continue
-            if (
-                not (verdict := _BAR.verdict(pairing.score))
-                or min(pairing.our_act.share, pairing.their_act.share) < 0.5
-            ):
+            if not (verdict := _BAR.verdict(pairing.score)) or not pairing.covers(0.5, 0.5):
                 continue
             point = ("exception", span)
             if _provided(words, pairing, lexicon):
                 yield Comparison(point, pairing.other, pairing.score)
                 continue
-            does, added = describe(pairing.other, theirs), draft.quote(span)
+            does, added = pairing.other.says(theirs), draft.quote(span)
             difference = Difference(
                 "scope",
                 verdict,
@@ -58,16 +57,15 @@ def compare_exceptions(draft: Passage, pairings: Sequence[Pairing], lexicon: Lex
 def find_exceptions(passage: Passage) -> Iterator[Span]:
     """除…外, …除外, and a proviso that gives leave: 但…的，可以…."""
     for match in _BRACKETED.finditer(passage.text):
-        if not _ADDS.search(passage.text, match.end()):
+        if not _ADDS.match(passage.text, match.end()):
             yield Span(*match.span())
     for sentence in passage.sentences:
         opened: int | None = None
         for segment in sentence.segments:
-            if opened is None and _BUT.match(segment.text):
+            if opened is None and _BUT.match(segment.text) and not _TIGHTENS.search(segment.text):
                 opened = segment.start
             if EXCEPTION.search(segment.text):
-                # 除…外，还应当… adds a duty.
-                if not (segment.text.startswith("除") and _ADDS.search(passage.text, segment.span.end)):
+                if not (segment.text.startswith("除") and _ADDS.match(passage.text, segment.span.end)):
                     yield Span(segment.start if opened is None else opened, segment.span.end)
                 opened = None
             elif opened is not None and not segment.condition and _LEAVE.search(segment.text):

@@ -9,7 +9,7 @@ from engine.policy.checking.passages import Passage
 from engine.policy.checking.results import Finding, Verdict
 from engine.policy.documents import Document
 
-_AS_GOOD = 0.03
+_AS_GOOD = 0.05  # a clause that fits this nearly as well as the best is ranked by its authority
 _MOST_FINDINGS = 5
 _UNSURE = Message(
     "Whether the two govern the same case needs a person's judgement.",
@@ -36,12 +36,13 @@ def objections(draft: Passage, standing: Sequence[Comparison]) -> list[Finding]:
 
 
 def _order(comparison: Comparison, standing: Sequence[Comparison]) -> tuple[object, ...]:
-    """By authority, except that a clause gives way to its equal or its superior that plainly fits better."""
+    """By authority, except that a clause gives way to one of like standing that plainly fits better."""
     sure = bool(comparison.difference and comparison.difference.verdict == "conflict")
-    rivals = [each.score for each in standing if not lesser(each.other, comparison.other)]
+    other = comparison.other
+    rivals = [e.score for e in standing if not lesser(e.other, other) and not lesser(other, e.other)]
     behind = max(rivals) - comparison.score
-    rank, depth, age = precedence(comparison.other.document)
-    return not sure, behind > _AS_GOOD, rank, depth, behind > _AS_GOOD / 2, age, behind
+    rank, depth, age = precedence(other.document)
+    return not sure, behind > _AS_GOOD, rank, depth, behind > _AS_GOOD / 4, age, behind
 
 
 def _objection(draft: Passage, other: Passage, difference: Difference) -> Finding:

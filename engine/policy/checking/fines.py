@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from operator import attrgetter
+from typing import NamedTuple
 
 from engine.errors import Message
 from engine.policy.checking.comparison import Bar, Comparison, Difference
@@ -13,6 +15,7 @@ from engine.policy.checking.wording import Overlap
 
 _BAR = Bar(review=0.5, conflict=0.56)
 _SAME_OFFENCE = 0.12  # fines of one article whose acts fit this nearly as well are tiers of one offence
+_SIBLING = 0.2
 _TOO_HIGH = Message("The draft goes above the ceiling.", "草案超出了上限。")
 _TOO_LOW = Message("The draft goes below the floor.", "草案低于下限。")
 _PARTY_NAMES = {
@@ -23,35 +26,46 @@ _PARTY_NAMES = {
 }
 
 
+class Fit(NamedTuple):
+    score: float
+    other: Passage
+    fine: Fine
+
+
 def compare_fines(draft: Passage, others: Sequence[Passage], matcher: Matcher) -> Iterator[Comparison]:
     # A lead-in names no act: its fine is compared at each item.
     if not draft.fines or draft.leads_in:
         return
     articles = {id(other.article[0]): other.article for other in others}
-    for ours in draft.fines:
-        for article in articles.values():
-            scored = [
-                (_fit(draft, ours, other, theirs, matcher), other, theirs)
-                for other in article
-                if other is not draft
-                for theirs in other.fines
+    for article in articles.values():
+        candidates = [(other, theirs) for other in article if other is not draft for theirs in other.fines]
+        fits = {
+            ours: [
+                Fit(_fit(draft, ours, other, theirs, matcher), other, theirs)
+                for other, theirs in candidates
                 if theirs.dimension == ours.dimension and _same_party(ours, theirs)
             ]
-            if not scored:
+            for ours in draft.fines
+        }
+        surest = max((fit for each in fits.values() for fit in each), key=attrgetter("score"), default=None)
+        for ours, scored in fits.items():
+            if not scored or not surest:
                 continue
-            best, passage, fine = max(scored, key=lambda each: each[0])
-            if verdict := _BAR.verdict(best):
-                tiers = [
-                    (other, theirs)
-                    for score, other, theirs in scored
-                    if theirs.acts == fine.acts
-                    or score >= best - (_SAME_OFFENCE if other is passage else 0.02)
-                ]
-                yield _compare(draft, ours, tiers, best, verdict)
+            best = max(scored, key=attrgetter("score"))
+            # Where one fine of the clause is plainly taken from this article, so are the others.
+            score = max(best.score, surest.score - _SIBLING) if best.other is surest.other else best.score
+            if verdict := _BAR.verdict(score):
+                tiers = [(fit.other, fit.fine) for fit in scored if _same_offence(fit, best)]
+                yield _compare(draft, ours, tiers, score, verdict)
+
+
+def _same_offence(fit: Fit, best: Fit) -> bool:
+    margin = _SAME_OFFENCE if fit.other is best.other else 0.02
+    return fit.fine.acts == best.fine.acts or fit.score >= best.score - margin
 
 
 def _fit(draft: Passage, ours: Fine, other: Passage, theirs: Fine, matcher: Matcher) -> float:
-    # A draft may pick one of several acts that are punished alike; a rule it points to says more than the act.
+    # A draft may pick one of several acts punished alike. A rule that it points to says more than the act.
     leaning = 0.4 if ours.referred and not theirs.referred else 0.6
     share, shared = 0.0, Overlap(0, 0)
     for act, their_act in product(ours.acts, theirs.acts):

@@ -13,7 +13,7 @@ from engine.policy.checking.offences import conduct_of, referred_acts
 from engine.policy.checking.references import Outline
 from engine.policy.checking.sentences import split_sentences
 from engine.policy.checking.wording import Lexicon
-from engine.policy.documents import Clause, Document
+from engine.policy.documents import Document
 from engine.text import code_points, lengths, normalise
 
 INDEX_VERSION = 1
@@ -76,13 +76,6 @@ class ClauseIndex:
         np.savez(buffer, **self._postings._asdict())
         return buffer.getvalue()
 
-    def nearest(self, text: str, limit: int = 10) -> list[tuple[Document, Clause]]:
-        everything = np.ones(len(self.documents), dtype=np.bool_)
-        [hits] = self.search(normalise(text), [everything], limit)
-        return [
-            (self.documents[hit.document], self.documents[hit.document].clauses[hit.clause]) for hit in hits
-        ]
-
     def search(self, text: str, groups: Sequence[NDArray[np.bool_]], limit: int) -> list[list[Hit]]:
         """The clauses most like normalised `text`, best first, from each group of documents."""
         index = self._postings
@@ -92,9 +85,9 @@ class ClauseIndex:
         if not len(starts):
             return [[] for _ in groups]
         rows = np.concatenate([index.rows[start:end] for start, end in zip(starts, ends, strict=True)])
-        scores = np.bincount(rows, np.repeat(np.log(self._size / (ends - starts)) ** 2, ends - starts))
-        rows = np.flatnonzero(scores > scores.max() / 8)
-        scores, owners = scores[rows] / index.norms[rows], index.documents[rows]
+        sums = np.bincount(rows, np.repeat(np.log(self._size / (ends - starts)) ** 2, ends - starts))
+        rows = np.flatnonzero(sums > sums.max() / 8)
+        scores, owners = sums[rows] / index.norms[rows], index.documents[rows]
         return [self._best(rows[group[owners]], scores[group[owners]], limit) for group in groups]
 
     def _best(self, rows: NDArray[np.intp], scores: NDArray[np.float64], limit: int) -> list[Hit]:
@@ -136,7 +129,7 @@ def _pairs(text: str) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
 
 
 def _rows(document: Document) -> Iterator[tuple[int, str]]:
-    """Each sentence, an item's with its lead-in. A penalty that only points to its acts has a row for each."""
+    """Each sentence, an item's with its lead-in. A penalty has one more row for each act it points to."""
     outline = Outline(document.clauses)
     for number, clause in enumerate(document.clauses):
         first, *others = clause.text.split("。")

@@ -7,9 +7,10 @@ from functools import cache
 from engine.policy.checking.passages import Passage, Source
 from engine.policy.checking.wording import Lexicon, Overlap, overlap
 
-_EVIDENCE = 2.0  # with shared words of this weight, counted on both sides, chance explains a third
+_EVIDENCE = 2.0  # a score rises from half towards whole as the shared words outweigh this
 _OFF_TOPIC = 0.12  # the most that a score loses when the other document's subject is not the draft's
 _OTHER_SUBJECT = 0.2  # and when that document never mentions what the draft's title is about
+_UNTITLED = 0.45
 _OTHER_REGION = 0.15
 # National laws that hold only in one basin or region, which the draft must then mention.
 _ONE_REGION = re.compile("长江|黄河|淮河|太湖|三峡|青藏高原|黑土地|海南|南水北调|香港|澳门")
@@ -21,7 +22,8 @@ _CENTRAL = re.compile(
 _PROVINCIAL = re.compile("^[^,]{0,2}省、自治区、直辖市(?:人民)?政府")
 _GRASSROOTS = re.compile("^[^,]{0,2}(?:市|县|区|乡|镇|街道)(?!.*省)")
 _TITLE_FORMULAS = re.compile(
-    "条例|办法|规定|细则|法典?$|管理|保护|促进|实施|暂行|若干|监督|防治|关于|通知|草案|征求意见稿|^.{2,3}?[省市县区]"
+    "条例|办法|规定|细则|法典?$|管理|保护|促进|实施|暂行|若干|监督|防治|关于|通知|草案|征求意见稿"
+    "|^.{2,3}?[省市县区]"
 )
 
 
@@ -47,7 +49,7 @@ class Matcher:
         off_topic = 1 - overlap(theirs, draft.surroundings).share if theirs.words else 0
         unmentioned = 1 - overlap(ours, other.words).share if ours.words else 0
         # A loose clause has no title, where its subject would most likely be named.
-        off_topic -= 0.45 if draft.document.loose else 0
+        off_topic -= _UNTITLED if draft.document.loose else 0
         region = _ONE_REGION.search(other.title)
         elsewhere = region and region[0] not in draft.source.words
         return (

@@ -34,12 +34,12 @@ def compare_lists(draft: Passage, pairings: Sequence[Pairing]) -> Iterator[Compa
         dropped = _dropped(pairing, whole)
         if not dropped:
             yield Comparison(point, other, pairing.score)
-        elif pairing.our_act.share >= 0.7 and not _OPEN_ENDED.search(ours.act):
+        elif pairing.our_act.share >= 0.5 and not _OPEN_ENDED.search(ours.act):
             yield Comparison(point, other, pairing.score, _difference(other, dropped, verdict))
 
 
 def compare_items(draft: Passage, others: Sequence[Passage], matcher: Matcher) -> Iterator[Comparison]:
-    """The same for a numbered list, reported at its lead-in: one item is gone, and nearly all the rest stay."""
+    """The same for a numbered list, reported at its lead-in: an item is gone, and nearly all others stay."""
     ours = _banned_items(draft)
     if len(ours) < 2 or draft.clause.item:
         return
@@ -87,7 +87,7 @@ def _banned_elsewhere(rule: Rule, whole: str, matcher: Matcher) -> bool:
 
 
 def _members(act: str, offset: int) -> list[tuple[str, Span]]:
-    """The members of 侵占、损毁或者擅自移动设施. The first and last share words with the rest of the phrase."""
+    """The members of 侵占、损毁或者擅自移动设施, less the words that they share."""
     cuts = list(_SEPARATOR.finditer(act))
     if not cuts:
         return []

@@ -3,16 +3,26 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from engine.errors import Message
 from engine.policy.checking.penalties import Fine, find_fines
 from engine.policy.checking.references import Outline
 from engine.policy.checking.results import Reference, Span
-from engine.policy.checking.rules import Rule, find_rules
+from engine.policy.checking.rules import Force, Rule, find_rules
 from engine.policy.checking.sentences import Sentence, split_sentences
 from engine.policy.checking.wording import plain, unify
 from engine.policy.documents import Clause, Document
 from engine.text import normalise
 
 _LONGEST_QUOTE = 60
+_LONGEST_PIECE = 12  # sentences
+_DOES: dict[Force, Message] = {
+    "ban": Message("bans", "禁止"),
+    "duty": Message("requires", "要求"),
+    "may": Message("allows", "允许"),
+    "urge": Message("encourages", "鼓励"),
+    "exempt": Message("waives", "不再要求"),
+    "plain": Message("provides for", "规定"),
+}
 
 
 class Source:
@@ -44,13 +54,17 @@ class Source:
 class Passage:
     """`text` is the clause's `full_text`, normalised: an offset into one is an offset into the other."""
 
-    def __init__(self, source: Source, clause: Clause) -> None:
+    def __init__(self, source: Source, clause: Clause, sentences: list[Sentence] | None = None) -> None:
         self.source, self.document, self.clause = source, source.document, clause
         self.text = normalise(clause.full_text)
+        self.sentences = sentences or split_sentences(self.text, len(clause.lead_in))
 
-    @cached_property
-    def sentences(self) -> list[Sentence]:
-        return split_sentences(self.text, len(self.clause.lead_in))
+    def pieces(self) -> list["Passage"]:
+        """Itself, or a page pasted as one paragraph a few sentences at a time."""
+        starts = range(0, len(self.sentences), _LONGEST_PIECE)
+        if len(starts) < 2:
+            return [self]
+        return [Passage(self.source, self.clause, self.sentences[n : n + _LONGEST_PIECE]) for n in starts]
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -65,9 +79,10 @@ class Passage:
     @cached_property
     def article(self) -> list["Passage"]:
         """The passages of the same article, this one among them."""
+        clauses = self.source.outline.articles[self.clause.article]
         if not self.clause.article or self.document.loose:
-            return [self]
-        return [self.source.passage(clause) for clause in self.source.outline.articles[self.clause.article]]
+            clauses = [clause for clause in clauses if clause.paragraph == self.clause.paragraph]
+        return [self.source.passage(clause) for clause in clauses]
 
     @property
     def leads_in(self) -> bool:
@@ -89,6 +104,13 @@ class Passage:
     def quote(self, span: Span) -> str:
         words = self.clause.full_text[span.start : span.end]
         return f"“{words[:_LONGEST_QUOTE]}…”" if len(words) > _LONGEST_QUOTE else f"“{words}”"
+
+    def says(self, rule: Rule) -> Message:
+        """What a rule does, as the predicate of a sentence: allows “…”."""
+        does = _DOES[rule.force]
+        after_cue = rule.span.start <= rule.cue.start and rule.cue.end < rule.span.end
+        act = self.quote(Span(rule.cue.end if after_cue else rule.span.start, rule.span.end))
+        return Message(f"{does.en} {act}", f"{does.zh}{act}")
 
     def reference(self, marks: Iterable[Span] = ()) -> Reference:
         document, clause = self.document, self.clause

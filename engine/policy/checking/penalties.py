@@ -86,7 +86,10 @@ def _fines(part: Sequence[Segment], acts: tuple[str, ...], referred: bool, party
         for dimension in ("money", "ratio"):
             if found := [amount for amount in amounts if amount.dimension == dimension][:2]:
                 low, high, span = _range(found, segment)
-                yield Fine(dimension + basis, low, high, span, acts, referred, party, circumstances)
+                # What a multiple is of, such as 测绘约定报酬, tells one offence from another too.
+                base = segment.text[start : span.start - segment.start] if dimension == "ratio" else ""
+                named = tuple(f"{act},{base}" for act in acts)
+                yield Fine(dimension + basis, low, high, span, named, referred, party, circumstances)
                 fined = True
 
 

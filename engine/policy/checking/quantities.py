@@ -49,9 +49,11 @@ _UNITS = {
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
 _QUANTITY = re.compile(
     r"(?P<date>(?:(?:19|20)\d\d|[一二][九〇零○][〇零○一二三四五六七八九]{2})年(?:\w{1,2}月)?(?:\w{1,3}日)?"
-    r"|[\d一二三四五六七八九十]{1,2}月(?:[\d一二三四五六七八九十]{1,3}日)?(?!内)|第[\d零一二三四五六七八九十百千]+)"
-    rf"|(?P<fraction>{FRACTION})|(?P<half>过半数?|半数)"
-    rf"|(?:(?P<number>{NUMERAL}|半)|(?<=每)(?=年|月|季度|周))(?P<more>个半|个)? ?(?P<unit>{_UNIT})(?![民级度称])"
+    r"|[\d一二三四五六七八九十]{1,2}月(?:[\d一二三四五六七八九十]{1,3}日)?(?!内)"
+    r"|第[\d零一二三四五六七八九十百千]+)"
+    rf"|(?P<fraction>{FRACTION})|(?P<word>过半数?|半数|等值)"
+    rf"|(?:(?P<number>{NUMERAL}|半)|(?<=每)(?=年|月|季度|周))"
+    rf"(?P<more>个半|个)? ?(?P<unit>{_UNIT})(?![民级度称])"
     rf"|(?P<bare>{NUMERAL})(?=以[上下]|[至到~—-]\d|[至到~—-][一二两三四五六七八九十])"
 )
 _RANGE = re.compile(r"(?:以上)?[至到~—-]+")
@@ -103,8 +105,8 @@ def _linked(text: str, match: re.Match[str], following: re.Match[str] | None) ->
 
 def _measure(match: re.Match[str], upper: re.Match[str] | None) -> tuple[str, float] | None:
     """`upper` ends the range that `match` begins, and lends it a unit: 一至五万元, 10-20%."""
-    if match["half"]:
-        return "ratio", 0.5
+    if match["word"]:
+        return "ratio", 1.0 if match["word"] == "等值" else 0.5
     numeral = match["fraction"] or match["number"] or match["bare"]
     number = {None: 1.0, "半": 0.5}.get(numeral) or value(numeral)
     if number is None:

@@ -13,7 +13,8 @@ _STEP = re.compile(rf"第\(?({NUMBER})\)?((?:、\(?{NUMBER}\)?)*)(条(?:之{HAN_
 _ONE = rf"第\(?{NUMBER}\)?(?:、\(?{NUMBER}\)?)*(?:条(?:之{HAN_NUMBER})?|款|项)"
 CHAIN = rf"{_ONE}(?:(?:[、和及至]|或者?|以及)?{_ONE})*"
 _OWN = re.compile(
-    rf"(?:本(?:条例|办法|规定|细则|实施细则|实施办法|规则|决定|通知|意见|法典|法)|(?<=违反)|(?<=^有))的?(?P<chain>{CHAIN})"
+    rf"(?:本(?:条例|办法|规定|细则|实施细则|实施办法|规则|决定|通知|意见|法典|法)|(?<=违反)"
+    rf"|(?<=^有))的?(?P<chain>{CHAIN})"
     rf"|(?P<near>本条(?=第)|前[两二三]?款|前条|上一?[款条])(?P<rest>{CHAIN})?"
 )
 _LONGEST_RUN = 30  # of articles, in 第X条至第Y条

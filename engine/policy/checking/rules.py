@@ -11,12 +11,16 @@ Force = Literal["ban", "exempt", "duty", "may", "urge", "plain"]
 
 # The lookarounds keep out words that only contain a modal verb: 许可, 可能, 相应, 应急, 所有权.
 _CUES: dict[Force, str] = {
-    "exempt": "(?<![许认])可以?(?:暂?不(?:再|予|必|用)?|免[予于除]?)|无[需须]|不必(?!要)|不需要?|不(?:再|作强制)?要求|不再|免[予于]",
+    "exempt": "(?<![许认])可以?(?:暂?不(?:再|予|必|用)?|免[予于除]?)|无[需须]|不必(?!要)|不需要?"
+    "|不(?:再|作强制)?要求|不再|免[予于]",
     "ban": "(?:严格|一律|全面)?禁止|严禁|不得|不准(?!确)|不允许|不许|不可以|不应当?|不予|无权|不能|杜绝"
     "|(?:应当?|必须)不(?=[低高少多]于|超过)",
-    "may": "原则上(?:应当|应|要)?|可以|可(?=视情|视具|用于)|允许|准许|准予|(?<![所享拥])有权(?![机部限利属])|(?<!共)享有"
-    "|(?<![许认宁方才即不的])可(?![能靠持再回降循燃行见视疑溯追移操供用食比控]|$)|自愿(?![、和的]|原则|$)|自[行主](?:决定|选择)|酌情|视情|尽量|尽可能",
-    "duty": "应当|必须|(?<![无必])须(?!知)|(?<![相适响供对反效感答顺理])应(?![急对用诉届邀聘试税纳缴收付有答选])|有义务|有责任"
+    "may": "原则上(?:应当|应|要)?|可以|可(?=视情|视具|用于)|允许|准许|准予"
+    "|(?<![所享拥])有权(?![机部限利属])|(?<!共)享有"
+    "|(?<![许认宁方才即不的])可(?![能靠持再回降循燃行见视疑溯追移操供用食比控]|$)"
+    "|自愿(?![、和的]|原则|$)|自[行主](?:决定|选择)|酌情|视情|尽量|尽可能",
+    "duty": "应当|必须|(?<![无必])须(?!知)"
+    "|(?<![相适响供对反效感答顺理])应(?![急对用诉届邀聘试税纳缴收付有答选])|有义务|有责任"
     "|(?<![需主重必摘纪概只想首紧次纲提简])要(?![求素点件害闻])",
     "urge": "鼓励|提倡|倡导|(?:^|(?<=国家)|(?<=政府))(?:支持|引导|推广)",
 }
@@ -39,10 +43,12 @@ _SOFTENER = re.compile(
     r"(?:根据[^,]{0,6}(?:需要|情况))?(?:自愿|自行决定|自主决定|酌情|视情况?(?!节)|尽量|尽可能)"
 )
 _REFRAINS = re.compile("不(?![断同少低高超足满仅论得按符具是属])")  # 应当爱护环境，不随地吐痰
+_UNRESTRICTED = re.compile("(?<=.)不[受作加](?:限制|禁止)$")
 _POINTS_TO_LIST = re.compile("下列|以下(?:行为|活动|情形|规定)|如下")
 
 EXCEPTION = re.compile(
-    r"^(?:但是?)?除(?!了?依法).+外$|除外$|不在此限$|不受.{0,12}限制?$|不适用(?:本|前|上述).{0,6}$"
+    r"^(?:但是?)?除(?!了?依法).+外$|除外$|不在此限$|不受.{1,12}限制?$(?<!不受限制)"
+    r"|不适用(?:本|前|上述).{0,6}$"
 )
 SANCTION = re.compile("罚款|责令|没收|给予处分|追究|处罚|给予警告|本(?:条例|办法|法|规定)所称|是指")
 
@@ -98,6 +104,9 @@ def _part_rules(part: Sequence[Segment], sentence: Sentence) -> Iterator[Rule]:
             )
         elif governing and (listing or _carries_over(governing, segment)):
             rule = rule._replace(force=governing.force, cue=governing.cue, inherited=not listing)
+        if not match and (free := _UNRESTRICTED.search(segment.text)):
+            cue = Span(segment.start + free.start(), segment.span.end)
+            rule = rule._replace(force="may", cue=cue, act=segment.text[: free.start()])
         if _POINTS_TO_LIST.search(rule.act) and segment is not part[-1]:
             listing = True
             setting.append(rule.act)

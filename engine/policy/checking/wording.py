@@ -11,11 +11,14 @@ from engine.policy.checking.numerals import FRACTION, NUMERAL
 
 # What every regulation says, and what changes from one level of government to the next.
 _FORMULAS = re.compile(
-    r"违反(?:本|前|上述|第)[^,]{0,40}?(?:规定|[条款项例法](?=,|的|$))的?|(?:本|前|该)(?:条例|办法|规定|细则|法|款|条)(?:规定的?)?"
-    r"|第[\d零一二三四五六七八九十百()]+[条款项]|(?:有|从事|实施)?(?:下列|以下|如下)(?:行为|情形|活动|规定)?(?:之一)?"
+    r"违反(?:本|前|上述|第)[^,]{0,40}?(?:规定|[条款项例法](?=,|的|$))的?"
+    r"|(?:本|前|该)(?:条例|办法|规定|细则|法|款|条)(?:规定的?)?"
+    r"|第[\d零一二三四五六七八九十百()]+[条款项]"
+    r"|(?:有|从事|实施)?(?:下列|以下|如下)(?:行为|情形|活动|规定)?(?:之一)?"
     r"|任何(?:单位|组织)(?:和|或者?|、)个人|任何人|(?:[县市省乡]级以上|各级)(?:地方)?(?:各级)?|本行政区域内?"
     r"|(?:省、自治区、直辖市|[市省][、和]?[区县](?:[、和][区县])?|本[市省县])|\([市区县、]+\)|中华人民共和国"
-    r"|(?:按照|依照|根据)(?:国家|省|市|和|有关|相关|法律|法规|、)*的?规定|情节(?:特别|较为?)?(?:严重|较重|轻微|较轻)"
+    r"|(?:按照|依照|根据)(?:国家|省|市|和|有关|相关|法律|法规|、)*的?规定"
+    r"|情节(?:特别|较为?)?(?:严重|较重|轻微|较轻)"
     rf"|{FRACTION}|{NUMERAL}个?(?=工作日|[元倍日天月年米]|小时|周岁)"
 )
 # The first word of each group stands for the rest.
@@ -45,9 +48,12 @@ _STANDS_FOR = {word: group.split()[0] for group in _SYNONYMS for word in group.s
 _SYNONYM = re.compile("|".join(sorted(_STANDS_FOR, key=len, reverse=True)))
 _SEPARATORS = frozenset(("、", "或", "和", "及", "以及", "及其"))
 _EMPTY_WORDS = frozenset(
-    "除 外 除外 的 地 得 之 其 等 在 对 由 向 将 为 与 于 以 并 且 但 但是 也 都 还 均 所 有 是 了 被 把 从 自 起 按 经 该 此 者 中 内 时 个 "
-    "应当 应 必须 须 可以 可 不得 禁止 严禁 允许 鼓励 提倡 有权 一律 进行 从事 开展 实施 予以 给予 依法 依照 按照 根据 有关 相关 "
-    "其他 规定 行为 活动 情形 国家 任何 各种 以上 以下 以内 之日起 日起 日内 日 天 元 工作日 不 未 省 市 县 区".split()
+    "除 外 除外 的 地 得 之 其 等 在 对 由 向 将 为 与 于 以 并 且 但 但是 也 都 还 均 所 有 是 了 被 "
+    "把 从 自 起 按 经 该 此 者 中 内 时 个 "
+    "应当 应 必须 须 可以 可 不得 禁止 严禁 允许 鼓励 提倡 有权 一律 进行 从事 开展 实施 予以 给予 依法 "
+    "依照 按照 根据 有关 相关 "
+    "其他 规定 行为 活动 情形 国家 任何 各种 以上 以下 以内 之日起 日起 日内 日 天 元 工作日 不 未 省 "
+    "市 县 区".split()
 )
 _SHORT_WORD = 0.3  # a single character's weight, which an index of character pairs cannot tell
 _ALTERNATIVE = 0.25  # of its weight, a word in a list of alternatives costs this much when left out
