@@ -22,7 +22,10 @@ def copy_sqlite(source: Path, target: Path) -> None:
     address = f"{source.absolute().as_uri()}?mode=ro"
     with closing(sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS)) as connection:
         target.touch(mode=0o600)
-        connection.execute("VACUUM INTO ?", [str(target)])
+        try:
+            connection.execute("VACUUM INTO ?", [str(target)])
+        finally:
+            Path(f"{target}-journal").unlink(missing_ok=True)  # which a full disk leaves behind
 
 
 def is_unused(connection: Connection) -> bool:

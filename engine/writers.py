@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from itertools import chain, count, islice
@@ -69,6 +70,20 @@ def write_json_lines(out: IO[bytes], records: Iterable[Mapping[str, Any]]) -> in
 
 def write_workbook(out: IO[bytes], sheets: Iterable[Sheet]) -> int:
     """A table with more rows than Excel allows goes on in further sheets."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    packed = io.BytesIO()  # a zip file that meets a full disk prints a traceback as it is collected
+    try:
+        written = _write_sheets(packed, sheets)
+    except FileCreateError as error:
+        cause = error.args[0]  # the OSError that its temporary files met
+        traceback.clear_frames(cause.__traceback__)  # closes the zip file while `packed` is still open
+        raise cause from None
+    out.write(packed.getbuffer())
+    return written
+
+
+def _write_sheets(out: IO[bytes], sheets: Iterable[Sheet]) -> int:
     import xlsxwriter  # slow to load, and the command line imports this module
 
     options = {"constant_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}

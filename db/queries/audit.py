@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, or_, select
 
 from db.statements import AnyRow
 from db.tables.users import audit_log, users
@@ -12,11 +12,10 @@ def record(connection: Connection, user_id: int | None, action: str, subject: st
     connection.execute(insert(audit_log).values(user_id=user_id, action=action, subject=subject))
 
 
-def latest(connection: Connection, limit: int, offset: int = 0) -> Sequence[AnyRow]:
-    return connection.execute(
-        select(audit_log.c.time, users.c.name.label("user"), audit_log.c.action, audit_log.c.subject)
-        .outerjoin(users)
-        .order_by(audit_log.c.id.desc())
-        .limit(limit)
-        .offset(offset)
-    ).all()
+def latest(connection: Connection, limit: int, offset: int = 0, search: str = "") -> Sequence[AnyRow]:
+    """With `search`, only the entries whose user, action or subject holds it."""
+    shown = (users.c.name.label("user"), audit_log.c.action, audit_log.c.subject)
+    query = select(audit_log.c.time, *shown).outerjoin_from(audit_log, users)
+    if search:
+        query = query.where(or_(*(column.icontains(search, autoescape=True) for column in shown)))
+    return connection.execute(query.order_by(audit_log.c.id.desc()).limit(limit).offset(offset)).all()

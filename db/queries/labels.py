@@ -48,6 +48,12 @@ def standing(connection: Connection, item_ids: Sequence[int], task: str) -> dict
     return found
 
 
+def standing_in_batch(connection: Connection, item_ids: Sequence[int], batch_id: int) -> list[AnyRow]:
+    # Found by item, since by batch every part of a large batch would read the whole of it.
+    found = connection.execute(select(labels).where(labels.c.item_id.in_(item_ids), stands()))
+    return [label for label in found if label.batch_id == batch_id]
+
+
 def settle(connection: Connection, item_ids: Sequence[int], task: str) -> dict[int, Decision]:
     """Brings these items' columns in line with their labels. The caller has locked the items."""
     found = standing(connection, item_ids, task)

@@ -26,6 +26,8 @@ def read_file(path: Path, columns: readers.Columns) -> readers.ReviewFile:
 
 
 def warn_of_rejected(file: readers.ReviewFile | readers.LabelledFile, shown: int = 5) -> None:
+    for note in file.notes if isinstance(file, readers.ReviewFile) else ():
+        print(harmless(f"{file.name}: {note.en}"), file=sys.stderr)
     for row, _, reason in file.rejected[:shown]:
         print(harmless(f"{file.name}, row {row}, was not read: {reason.en}"), file=sys.stderr)
     if len(file.rejected) > shown:

@@ -10,7 +10,7 @@ from engine.errors import ForbiddenError, NotFoundError, UserError
 from guandian.services import rescoring
 from guandian.services.access import Dataset, Kind, dataset_to_fill, require_dataset, tidy_name, viewer
 from guandian.services.people import require_user
-from guandian.users import LOCAL_USER, Permission, User
+from guandian.users import Permission, User
 from guandian.workspace import Workspace
 
 
@@ -124,7 +124,7 @@ def allow_training(workspace: Workspace, user: User, dataset_id: int, allowed: b
     """Whether the model that everyone uses may learn from this dataset's labels."""
     with workspace.write() as connection:
         dataset = require_dataset(connection, user, dataset_id, manage=True)
-        if allowed and user.id != dataset.owner_id and dataset.owner_id != LOCAL_USER.id:
+        if allowed and user.id != dataset.owner_id:
             raise ForbiddenError(
                 f"Only {dataset.owner}, who owns {dataset.name}, can allow training on it.",
                 f"只有所有者 {dataset.owner} 才能允许用“{dataset.name}”训练模型。",

@@ -19,8 +19,9 @@ from guandian.services.opinion_records import joined, make_effective, opinion_ro
 from guandian.users import Permission, User
 from guandian.workspace import Workspace
 
-# In a list of reviews; with the suggestion hidden, taken or overruled; many at once; from a file.
-Method = Literal["correction", "blind", "accepted", "changed", "bulk", "import"]
+# In a list of reviews; with the suggestion hidden, taken or overruled; many at once; from a file;
+# blind, on an item drawn at random.
+Method = Literal["correction", "blind", "accepted", "changed", "bulk", "import", "audit"]
 
 CHOICES = {"sentiment": SENTIMENTS, "stance": STANCES}
 MAX_OPINIONS = 200
@@ -82,10 +83,7 @@ def record_opinions(
     """Gives the item's whole list of opinions. An empty list says that it has none."""
     user.require(Permission.REVIEW if adjudicated else Permission.LABEL)
     with workspace.write() as connection:
-        item = require_item(connection, user, item_id)
-        _check_opinions(opinions, "" if item.placeholder or item.target is not None else item.text)
-        _check_opinions(follow_up_opinions, item.follow_up or "")
-        value = orjson.dumps(joined(opinions, follow_up_opinions)).decode()
+        value = opinions_value(require_item(connection, user, item_id), opinions, follow_up_opinions)
         append_labels(connection, user, "opinions", {item_id: value}, method, adjudicated)
         return load_items(connection, [item_id])[0]
 
@@ -95,11 +93,7 @@ def undo_label(workspace: Workspace, user: User, item_id: int, opinions: bool = 
     user.require(Permission.LABEL)
     with workspace.write() as connection:
         task = _task_of(require_items(connection, user, [item_id]), [])
-        task = "opinions" if opinions else task
-        locked = items.texts(connection, [item_id], lock=True)
-        own = [row for row in labels.standing(connection, [item_id], task)[item_id] if row.user_id == user.id]
-        labels.undo(connection, user.id, own[-1:])
-        _settle(connection, locked, task)
+        undo_own(connection, user, item_id, "opinions" if opinions else task)
         return load_items(connection, [item_id])[0]
 
 
@@ -135,15 +129,16 @@ def withdraw_batch(workspace: Workspace, user: User, batch_id: int) -> int:
         if batch is None or not (batch.user_id == user.id or user.can(Permission.REVIEW)):
             raise NotFoundError("There is no such batch of labels.", "找不到这批标注。")
         item_ids = labels.batch_items(connection, batch_id)
-        task = _task_of(require_items(connection, user, item_ids), [])
+        require_items(connection, user, item_ids)
     count = 0
     for part in batches(item_ids):
         with workspace.write() as connection:
             locked = items.texts(connection, part, lock=True)
-            standing = labels.standing(connection, part, task).values()
-            undone = [row for rows in standing for row in rows if row.batch_id == batch_id]
+            undone = labels.standing_in_batch(connection, part, batch_id)
             labels.undo(connection, user.id, undone)
-            _settle(connection, locked, task)
+            for task in {row.task for row in undone}:
+                touched = {row.item_id for row in undone if row.task == task}
+                _settle(connection, [item for item in locked if item.id in touched], task)
             count += len(undone)
     with workspace.write(quiet=True) as connection:
         audit.record(connection, user.id, "labels.withdraw", f"batch {batch_id}: {count}")
@@ -179,6 +174,30 @@ def append_labels(
     return len(locked)
 
 
+def undo_own(
+    connection: Connection, user: User, item_id: int, task: str, batch_id: int | None = None
+) -> None:
+    """Undoes the latest label that the user gave the item; with `batch_id`, the latest in it."""
+    locked = items.texts(connection, [item_id], lock=True)
+    standing = labels.standing(connection, [item_id], task)[item_id]
+    own = [row for row in standing if row.user_id == user.id and batch_id in (None, row.batch_id)]
+    labels.undo(connection, user.id, own[-1:])
+    _settle(connection, locked, task)
+
+
+def check_label(task: str, label: str) -> None:
+    if label not in CHOICES[task]:
+        choices = ", ".join(CHOICES[task])
+        raise UserError(f"A label here is one of: {choices}.", f"这里的标签只能是：{choices}。")
+
+
+def opinions_value(item: Item, opinions: Sequence[Opinion], follow_up_opinions: Sequence[Opinion]) -> str:
+    """The label that gives the item these opinions, once they are seen to fit it."""
+    _check_opinions(opinions, "" if item.placeholder or item.target is not None else item.text)
+    _check_opinions(follow_up_opinions, item.follow_up or "")
+    return orjson.dumps(joined(opinions, follow_up_opinions)).decode()
+
+
 def _repeats(new: Mapping[str, Any], standing: Sequence[AnyRow]) -> bool:
     return bool(standing) and new.items() <= standing[-1]._asdict().items()
 
@@ -197,9 +216,8 @@ def _task_of(datasets: Sequence[Dataset], given: Sequence[str]) -> str:
     if len(tasks) > 1:
         raise UserError("Label reviews and stance sentences apart.", "评论和立场句子请分开标注。")
     task = tasks.pop() if tasks else "sentiment"
-    if datasets and not set(given) <= set(CHOICES[task]):
-        choices = ", ".join(CHOICES[task])
-        raise UserError(f"A label here is one of: {choices}.", f"这里的标签只能是：{choices}。")
+    for label in given:
+        check_label(task, label)
     return task
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from db.queries import users
-from engine.errors import NotFoundError
+from db.queries import accounts, users
+from engine.errors import ForbiddenError, NotFoundError
 from guandian.services.access import tidy_name
 from guandian.users import Permission, Role, User
 from guandian.workspace import Workspace
@@ -21,6 +21,11 @@ def pick_name(workspace: Workspace, user: User, name: str) -> User:
     """Without accounts, several people label at one machine: each under a name, with the machine's rights."""
     user.require(Permission.ADMINISTER)
     with workspace.write(quiet=True) as connection:
+        if accounts.any_exist(connection):
+            raise ForbiddenError(
+                "This store has accounts, so everyone labels under their own.",
+                "已启用账号，请用自己的账号标注。",
+            )
         return replace(User(*users.ensure(connection, tidy_name(name), Role.ANNOTATOR)), role=user.role)
 
 

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -115,3 +118,21 @@ def test_backup_and_restore_move_a_store(file, settings, blank_settings, tmp_pat
 def test_a_missing_store_is_not_backed_up_as_an_empty_one(tmp_path):
     with pytest.raises(UserError, match="no store"):
         run("backup", tmp_path / "backup.db")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+@pytest.mark.parametrize("command", ["backup", "export --dataset shop -o"])
+def test_a_full_disk_gives_one_message_and_keeps_the_old_file(settings, import_rows, tmp_path, command):
+    import_rows([f"第{number}次买了，很好吃" * 20 for number in range(300)])
+    folder = tmp_path / "out"
+    folder.mkdir()
+    (folder / "kept.xlsx").write_text("old")
+    limited = ["sh", "-c", 'ulimit -f 128; exec "$@"', "sh", sys.executable, "-m", "guandian"]
+    result = subprocess.run(
+        [*limited, *command.split(), folder / "kept.xlsx"],
+        env=os.environ | settings.environment(),
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1), result.stderr
+    assert [path.read_text() for path in folder.iterdir()] == ["old"]

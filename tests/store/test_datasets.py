@@ -38,7 +38,7 @@ def test_purging_leaves_no_trace_and_needs_a_delete_first(workspace, user, impor
         filled = {
             table.name for table in tables if connection.scalar(select(func.count()).select_from(table))
         }
-        assert audit.latest(connection, 1)[0].action == "dataset.purge"
+        assert [entry.action for entry in audit.latest(connection, 9, search="PURGE")] == ["dataset.purge"]
     assert filled == {"store", "users", "audit_log", "label_batches"}
     if file := workspace.database.file:
         assert not any("秘密".encode() in path.read_bytes() for path in file.parent.iterdir())

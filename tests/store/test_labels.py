@@ -83,6 +83,14 @@ def test_withdrawing_a_batch_brings_back_what_stood_before(workspace, user, shop
     assert shown() == ["negative", "negative", None]
 
 
+def test_a_batch_of_labels_and_opinions_is_withdrawn_whole(workspace, user, item):
+    batch = labels.label_items(workspace, user, {item.id: "neutral"})
+    with workspace.write() as connection:
+        labels.append_labels(connection, user, "opinions", {item.id: "[]"}, "blind", batch_id=batch.id)
+    assert labels.withdraw_batch(workspace, user, batch.id) == 2
+    assert items.get_item(workspace, user, item.id) == item
+
+
 def test_only_a_reviewer_adjudicates_or_withdraws_anothers_batch(workspace, user, make_user, shop, item):
     first, second, reviewer = team = [make_user(role) for role in ("annotator", "annotator", "reviewer")]
     for person in team:
