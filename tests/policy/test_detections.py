@@ -117,7 +117,8 @@ def test_a_fine_for_another_item_of_the_list_is_left_alone():
 
 
 def test_an_item_dropped_from_a_numbered_list_is_reported_at_the_lead_in():
-    kept = "禁止下列危害蜂群的行为：\n（一）盗取蜂王或者巢脾；\n（二）向蜂场倾倒工业废水；\n（三）在越冬期敲击震动蜂箱。"
+    kept = "禁止下列危害蜂群的行为：\n（一）盗取蜂王或者巢脾；\n"
+    kept += "（二）向蜂场倾倒工业废水；\n（三）在越冬期敲击震动蜂箱。"
     lead_in, *items = check(regulation(kept)).clauses
     assert (lead_in.verdict, lead_in.main.reference.place) == ("conflict", "第十二条第（二）项")
     assert [item.verdict for item in items] == ["consistent"] * 3

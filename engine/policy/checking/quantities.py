@@ -88,7 +88,7 @@ def find_quantities(text: str, offset: int = 0) -> list[Quantity]:
             continue
         before = text[previous.end() if previous else 0 : match.start()]
         bound = _bound(before, text[match.end() :])
-        if (match["half"] and bound == "exact") or (
+        if (match["word"] and bound == "exact") or (
             following and _RANGE.fullmatch(text, match.end(), following.start())
         ):
             bound = "floor"
