@@ -1,7 +1,7 @@
 """What every chart shares: its look, safe labels, and clicks on its marks."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -47,6 +47,12 @@ def label(text: str, width: int = 24) -> str:
         tail = width // 3
         text = f"{text[: width - tail - 1]}…{text[len(text) - tail :]}"
     return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def rows(figure: go.Figure, ticks: Sequence[str]) -> go.Figure:
+    """Rows are placed by number: two long names may be cut to the same label."""
+    axis = {"tickvals": list(range(len(ticks))), "ticktext": ticks, "range": (len(ticks) - 0.5, -0.5)}
+    return figure.update_yaxes(**axis, showgrid=False, tickfont_color=theme.INK)
 
 
 def show(chart: go.Figure, key: str, on_click: Callable[[Any], None] | None = None) -> None:

@@ -1,10 +1,12 @@
 """The reviews behind a number, in a drawer beside the page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import ui
+from dashboard import charts, ui
 from dashboard.filters import describe
 from dashboard.review_list import review_list
 from dashboard.strings import t
@@ -21,6 +23,26 @@ def open_reviews(title: str, chosen: Filter) -> None:
         review_list(chosen, "drawer")
 
     drawer()
+
+
+def linked_chart(figure: go.Figure, key: str, behind: Callable[[int, int], tuple[str, Filter]]) -> None:
+    """A mark's `customdata` is its position and its series. `behind` gives their title and their reviews."""
+    charts.show(figure, key, on_click=lambda mark: mark and open_reviews(*behind(*mark)))
+
+
+def word_reviews(word: str, label: str, chosen: Filter) -> tuple[str, Filter]:
+    return f"“{word}”", replace(chosen, labels=(label,), search=f"{chosen.search} {word}".strip())
+
+
+def reviews_button(label: str, title: str, chosen: Filter, key: str, quiet: bool = False) -> None:
+    st.button(
+        ui.md(label),
+        key=f"gd-quiet-{key}" if quiet else key,
+        type="tertiary" if quiet else "secondary",
+        size="small",
+        on_click=open_reviews,
+        args=(title, chosen),
+    )
 
 
 def linked_stats(figures: Sequence[tuple[ui.Stat, Filter]], key: str) -> None:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from dashboard import session, ui
 from dashboard.jobs import job_progress
 from dashboard.sample import sample_button
-from dashboard.strings import t
+from dashboard.strings import language, say, t
 from engine.labels import SENTIMENTS
 from guandian.services import datasets, items, jobs
 from guandian.services.datasets import Dataset, Kind
@@ -76,7 +76,8 @@ def _more_filters(facets: Facets, key: str) -> dict[str, Any]:
         for name, column in zip(("since", "until"), st.columns(2), strict=True):
             label = t(f"filters.dates.{name}")
             more[name] = column.date_input(label, None, key=f"{key}-{name}", format="YYYY-MM-DD", **years)
-    more["corrected"] = st.checkbox(t("filters.corrected"), key=f"{key}-corrected", **_KEPT) or None
+    more["corrected"] = st.checkbox(say(items.CORRECTED), key=f"{key}-corrected", **_KEPT) or None
+    more["copies"] = False if st.checkbox(say(items.WITHOUT_COPIES), key=f"{key}-copies", **_KEPT) else None
     return more
 
 
@@ -85,16 +86,16 @@ def _label_name(label: str) -> str:
 
 
 def describe(chosen: Filter) -> list[str]:
-    """The filter in words, a phrase for each thing that it asks."""
-    phrases = [*chosen.products, *chosen.skus, *map(_label_name, chosen.labels)]
-    phrases += [f"{rating}★" for rating in chosen.ratings]
-    if chosen.since or chosen.until:
-        phrases.append(f"{chosen.since or '…'} ~ {chosen.until or '…'}")
-    if chosen.search:
-        phrases.append(f"“{chosen.search}”")
-    if chosen.corrected:
-        phrases.append(t("filters.corrected"))
-    return phrases
+    return items.describe(chosen, language())
+
+
+def _key(dataset: Dataset) -> str:
+    """Each dataset keeps filters of its own, and new keys are how widgets are cleared."""
+    return f"filter-{dataset.id}-{st.session_state.setdefault('filters-cleared', 0)}"
+
+
+def leave_out_copies(dataset: Dataset, wanted: bool) -> None:
+    st.session_state[f"{_key(dataset)}-copies"] = wanted
 
 
 def _clear() -> None:
@@ -118,8 +119,7 @@ def filter_bar() -> Scope | None:
         if dataset is None:
             return None
         facets = session.cached(items.facets, (dataset.id,))
-        # Each dataset keeps filters of its own, and new keys are how widgets are cleared.
-        key = f"filter-{dataset.id}-{st.session_state.setdefault('filters-cleared', 0)}"
+        key = _key(dataset)
         products = _several("products", facets.products, f"{key}-products", label_visibility="collapsed")
         search = st.text_input(
             t("common.search"),

@@ -1,4 +1,4 @@
-"""The overview's charts. A mark's `customdata` begins with its row's position and its label."""
+"""The overview's charts. A mark's `customdata` is its row's position and its label's."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,71 +6,49 @@ from typing import Any
 import plotly.graph_objects as go
 
 from dashboard import charts, theme
+from dashboard.insight_charts import time_axis
 from dashboard.strings import t
 from engine.distinctive import DistinctiveWord
+from engine.insights.periods import Period
 from engine.labels import SENTIMENTS
-from guandian.services.overview import Period, Step, Tally
+from guandian.services.overview import Tally
 
 _SHORT_NAME = 4
 _DAY_MS = 86_400_000
-_MOST_TICKS = 8
 
 
-def period_name(period: Period, step: Step) -> str:
-    first = period.first
-    return {
-        "day": f"{first}",
-        "week": f"{first} ~ {period.last:%m-%d}",
-        "month": f"{first:%Y-%m}",
-        "quarter": f"{first.year} Q{(first.month + 2) // 3}",
-        "year": f"{first.year}",
-    }[step]
-
-
-def _bars(tallies: Sequence[Tally[Any]], names: Sequence[str], label: str, **geometry: Any) -> go.Bar:
+def _bars(tallies: Sequence[Tally[Any]], label: str, **geometry: Any) -> go.Bar:
     name = t(f"common.label.{label}")
     return go.Bar(
         name=name,
         marker={"color": theme.COLOURS[label], "line": {"color": theme.SURFACE, "width": 0.5}},
-        customdata=[(position, label) for position in range(len(tallies))],
+        customdata=[(position, SENTIMENTS.index(label)) for position in range(len(tallies))],
         hovertext=[
-            f"{charts.label(group, 48)}<br><b>{name} {tally.counts[label]:,}</b> / {tally.total:,}"
-            f" ({tally.share(label):.1%})"
-            for tally, group in zip(tallies, names, strict=True)
+            f"{charts.label(tally.group.name, 48)}<br><b>{name} {tally.counts[label]:,}</b> / {tally.total:,}"
+            f"<br>{tally.share(label):.1%} ({tally.shares[label].low:.1%}–{tally.shares[label].high:.1%})"
+            for tally in tallies
         ],
         hoverinfo="text",
         **geometry,
     )
 
 
-def _rows(figure: go.Figure, ticks: Sequence[str]) -> go.Figure:
-    """Rows are placed by number: two long names may be cut to the same label."""
-    rows = {"tickvals": list(range(len(ticks))), "ticktext": ticks, "range": (len(ticks) - 0.5, -0.5)}
-    return figure.update_yaxes(**rows, showgrid=False, tickfont_color=theme.INK)
-
-
-def trend(periods: Sequence[Tally[Period]], step: Step, as_shares: bool) -> go.Figure:
+def trend(periods: Sequence[Tally[Period]], as_shares: bool) -> go.Figure:
     figure = charts.figure(290)
-    names = [period_name(tally.key, step) for tally in periods]
     days = min((tally.key.last - tally.key.first).days + 1 for tally in periods)
     starts = [tally.key.first for tally in periods]
     for label in SENTIMENTS:
         heights = [tally.share(label) if as_shares else tally.counts[label] for tally in periods]
-        figure.add_trace(_bars(periods, names, label, x=starts, y=heights, width=0.75 * days * _DAY_MS))
-    ticks = [f"{start:%m-%d}" for start in starts] if step in ("day", "week") else names
-    # Ticks keep their distance in time, since periods with no reviews leave gaps.
-    gap, kept = (starts[-1] - starts[0]) / _MOST_TICKS, [0]
-    for position, start in enumerate(starts):
-        if start - starts[kept[-1]] > gap:
-            kept.append(position)
-    figure.update_xaxes(type="date", tickvals=[starts[i] for i in kept], ticktext=[ticks[i] for i in kept])
+        figure.add_trace(_bars(periods, label, x=starts, y=heights, width=0.75 * days * _DAY_MS))
+    time_axis(figure, [tally.group for tally in periods])
     return figure.update_layout(
         barmode="stack", legend_traceorder="normal", yaxis_tickformat=".0%" if as_shares else ",~r"
     )
 
 
-def shares(tallies: Sequence[Tally[Any]], names: Sequence[str]) -> go.Figure:
+def shares(tallies: Sequence[Tally[Any]]) -> go.Figure:
     """A bar for each group, split by sentiment, with the number of reviews that it rests on."""
+    names = [tally.group.name for tally in tallies]
     # Beside its bar, a product's name would leave the bar no room on a phone.
     above = max(map(len, names)) > _SHORT_NAME
     figure = charts.figure(38 + (52 if above else 40) * len(tallies))
@@ -84,7 +62,7 @@ def shares(tallies: Sequence[Tally[Any]], names: Sequence[str]) -> go.Figure:
             "textangle": 0,
             "textfont": {"color": theme.INK if label == "neutral" else theme.SURFACE, "size": 12},
         }
-        figure.add_trace(_bars(tallies, names, label, x=parts, orientation="h", **inside))
+        figure.add_trace(_bars(tallies, label, x=parts, orientation="h", **inside))
     for position, (tally, name) in enumerate(zip(tallies, names, strict=True)):
         row = {"y": position, "xref": "paper", "xanchor": "left", "showarrow": False}
         size = {"text": f"{tally.total:,}", "font": {"color": theme.MUTED, "size": 12}}
@@ -95,7 +73,7 @@ def shares(tallies: Sequence[Tally[Any]], names: Sequence[str]) -> go.Figure:
     figure.update_xaxes(visible=False, range=(0, 1))
     if above:
         return figure.update_layout(bargap=0.6).update_yaxes(visible=False, range=(len(tallies) - 0.7, -0.7))
-    return _rows(figure, [charts.label(name) for name in names])
+    return charts.rows(figure, [charts.label(name) for name in names])
 
 
 def words(found: Sequence[DistinctiveWord]) -> go.Figure:
@@ -104,7 +82,7 @@ def words(found: Sequence[DistinctiveWord]) -> go.Figure:
         x=[word.inside for word in found],
         orientation="h",
         marker_color=theme.COLOURS["negative"],
-        customdata=[(position, "negative") for position in range(len(found))],
+        customdata=[(position, 0) for position in range(len(found))],
         text=[f"{word.inside:.0%}" for word in found],
         textposition="outside",
         textfont={"color": theme.MUTED, "size": 12},
@@ -113,4 +91,4 @@ def words(found: Sequence[DistinctiveWord]) -> go.Figure:
         hoverinfo="text",
     )
     figure.update_layout(margin_r=40).update_xaxes(visible=False)
-    return _rows(figure, [charts.label(word.word, 10) for word in found])
+    return charts.rows(figure, [charts.label(word.word, 10) for word in found])

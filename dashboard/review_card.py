@@ -8,11 +8,16 @@ from markupsafe import Markup
 
 from dashboard import errors, session, ui
 from dashboard.highlight import Mark, Weight, explained, found, marked
+from dashboard.opinion_editor import opinion_editor
 from dashboard.strings import t
 from engine.explanation import Span
+from engine.insights.hazards import find_hazards
+from engine.issues import name_issue
 from engine.labels import SENTIMENTS, Opinion
 from guandian.services import labels, models, scoring
 from guandian.services.items import Filter, Item
+
+_EDITING = "editing-opinions"
 
 
 @lru_cache(maxsize=2000)
@@ -22,15 +27,21 @@ def _spans(text: str, model_version: str) -> tuple[Span, ...]:
 
 def _highlighted(text: str, opinions: tuple[Opinion, ...], why: Filter | None, by: Weight) -> Markup:
     """A review that is listed for an aspect shows its words on it; any other, the model's reasons."""
-    if why and (why.aspect or why.polarity):
+    if why and why.hazards:
+        hazards = find_hazards(text).items()
+        return marked(text, (Mark(*span, "negative") for hazard, span in hazards if hazard in why.hazards))
+    if why and (why.aspect or why.polarity or why.issue or (why.complains and opinions)):
+        polarity = "negative" if why.complains else why.polarity
         wanted = (
             Mark(each.start, each.end, each.polarity)
             for each in opinions
-            if why.aspect in (None, each.aspect) and why.polarity in (None, each.polarity)
+            if why.aspect in (None, each.aspect)
+            and polarity in (None, each.polarity)
+            and (why.issue is None or why.issue == name_issue(text, each))
         )
         return marked(text, wanted)
     spans = _spans(text, models.classifier(*session.acting()).version)
-    return explained(text, spans, by, over=found(text, why.search) if why else ())
+    return explained(text, spans, by, over=found(text, " ".join([why.search, *why.keywords])) if why else ())
 
 
 def facts(item: Item) -> Markup:
@@ -104,6 +115,32 @@ def _label_buttons(item: Item, key: str, then: Callable[[], None]) -> None:
         )
 
 
+def _toggle_editor(key: str, then: Callable[[], None]) -> None:
+    st.session_state[_EDITING] = None if st.session_state.get(_EDITING) == key else key
+    then()
+
+
+def _opinions(item: Item, key: str, then: Callable[[], None]) -> None:
+    def save(opinions: tuple[Opinion, ...], follow_up_opinions: tuple[Opinion, ...]) -> None:
+        labels.record_opinions(*session.acting(), item.id, opinions, follow_up_opinions)
+        _toggle_editor(key, then)
+
+    @errors.callback
+    def undo() -> None:
+        labels.undo_label(*session.acting(), item.id, opinions=True)
+        _toggle_editor(key, then)
+
+    opinion_editor(item, key, save)
+    if item.opinions_source != "model":
+        st.button(
+            t("opinions.undo"),
+            key=f"undo-opinions-{key}",
+            type="tertiary",
+            icon=":material/undo:",
+            on_click=undo,
+        )
+
+
 def review_card(
     item: Item,
     key: str,
@@ -127,5 +164,17 @@ def review_card(
                         on_click=_relabel,
                         args=(item.id, None, on_change),
                     )
+                if item.follow_up or not item.placeholder:
+                    st.button(
+                        t("opinions.edit"),
+                        key=f"gd-edit-{key}",
+                        type="tertiary",
+                        icon=":material/edit:",
+                        size="small",
+                        on_click=_toggle_editor,
+                        args=(key, on_change),
+                    )
                 if item.text and not item.placeholder:
                     _label_buttons(item, key, on_change)
+        if st.session_state.get(_EDITING) == key:
+            _opinions(item, key, on_change)

@@ -1,14 +1,16 @@
 """The pieces that pages are laid out with. Each takes plain text and shows it as text."""
 
 import re
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, TypeVar
 
 import streamlit as st
 from markupsafe import Markup, escape
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import navigation
+
+T = TypeVar("T")
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit looks for these after Markdown's escapes are gone: emoji codes, links, addresses, arrows.
@@ -85,6 +87,23 @@ def empty(title: str, hint: str = "", icon: str = "inbox", page: str | None = No
 def notice(text: str, kind: Literal["info", "success", "warning", "error"] = "info") -> None:
     show, icon = _NOTICES[kind]
     show(md(text), icon=icon)
+
+
+def switch(label: str, names: Mapping[T, str], key: str, default: T | None = None) -> T:
+    """A row of choices, of which one is always on: `default`, or else the first."""
+    first = next(iter(names)) if default is None else default
+    if len(names) == 1:
+        return first
+    return st.segmented_control(
+        label,
+        list(names),
+        default=first,
+        required=True,
+        format_func=lambda option: md(names[option]),
+        key=key,
+        label_visibility="collapsed",
+        size="small",
+    )
 
 
 def caption(text: str) -> None:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from datetime import date, datetime, time
 
-from sqlalchemy import ColumnElement, Text, bindparam, exists, or_
+from sqlalchemy import ColumnElement, Text, and_, bindparam, exists, or_, select
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
+from db.tables.insights import copies, hazards
 from db.tables.items import items, opinions
 
 
@@ -33,6 +34,12 @@ class Filter:
     placeholder: bool | None = None
     targets: tuple[str, ...] = ()
     ids: tuple[int, ...] | None = None  # an empty tuple matches nothing
+    keywords: tuple[str, ...] = ()  # any of them in the text or follow-up
+    complains: bool = False  # the text is negative, or holds a complaint
+    soured: bool = False  # the follow-up is negative, and the review was not
+    hazards: tuple[str, ...] = ()  # food-safety words, in a review that is not all praise
+    copies: bool | None = None  # whether it is in a cluster of near-identical reviews
+    cluster: int | None = None
 
 
 def conditions(chosen: Filter) -> list[ColumnElement[bool]]:
@@ -66,7 +73,39 @@ def conditions(chosen: Filter) -> list[ColumnElement[bool]]:
     found.extend(mentions(word) for word in chosen.search.split())
     if chosen.aspect or chosen.polarity or chosen.issue:
         found.append(_has_opinion(chosen))
+    return found + _findings(chosen)
+
+
+def _findings(chosen: Filter) -> list[ColumnElement[bool]]:
+    found = []
+    if chosen.keywords:
+        found.append(or_(*map(mentions, chosen.keywords)))
+    if chosen.complains:
+        found.append(_complains())
+    if chosen.soured:
+        found.append(has_soured())
+    if chosen.hazards:
+        flagged = select(hazards.c.item_id).where(hazards.c.hazard.in_(chosen.hazards))
+        found += [items.c.id.in_(flagged), is_uneasy()]
+    if chosen.copies is not None:
+        copied = exists().where(copies.c.item_id == items.c.id)
+        found.append(copied if chosen.copies else ~copied)
+    if chosen.cluster is not None:
+        found.append(items.c.id.in_(select(copies.c.item_id).filter_by(cluster=chosen.cluster)))
     return found
+
+
+def _complains() -> ColumnElement[bool]:
+    return or_(items.c.label == "negative", _has_opinion(Filter((), polarity="negative")))
+
+
+def is_uneasy() -> ColumnElement[bool]:
+    """Praise that names a hazard, such as 别家的都发霉, is nearly always about someone else's goods."""
+    return or_(items.c.label == "neutral", items.c.follow_up_label == "negative", _complains())
+
+
+def has_soured() -> ColumnElement[bool]:
+    return and_(items.c.follow_up_label == "negative", items.c.label.is_distinct_from("negative"))
 
 
 def mentions(word: str) -> ColumnElement[bool]:

@@ -5,7 +5,8 @@ Colaresi and Quinn, "Fightin' Words", 2008), which favours neither common words 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -60,11 +61,32 @@ def _share(word: str, texts: Sequence[str]) -> float:
     return sum(word in text for text in texts) / len(texts)
 
 
+def _count_terms(texts: Sequence[str]) -> Counter[str]:
+    return Counter(term for text in texts for term in set(_terms(text)))
+
+
+def common_words(groups: Mapping[str, Sequence[str]], most: int = 45) -> dict[str, list[tuple[str, float]]]:
+    """Each group's commonest words, with the share of its texts that use each.
+
+    A word is left out of a group if another uses it far more, so that 不错 does not fill every group.
+    """
+    shares = {
+        name: {term: n / len(texts) for term, n in _count_terms(texts).items() if n > 1}
+        for name, texts in groups.items()
+    }
+    found = {}
+    for name, own in shares.items():
+        ranked = sorted(own.items(), key=lambda pair: (-pair[1], pair[0]))
+        ours = (
+            pair for pair in ranked if all(1.5 * pair[1] >= each.get(pair[0], 0) for each in shares.values())
+        )
+        found[name] = list(islice((pair for pair in ours if _says_something(pair[0])), most))
+    return found
+
+
 def distinctive_words(inside: Sequence[str], outside: Sequence[str], most: int = 12) -> list[DistinctiveWord]:
     """The words that texts `inside` use more than chance allows: the most telling, commonest first."""
-    ours, theirs = (
-        Counter(term for text in texts for term in set(_terms(text))) for texts in (inside, outside)
-    )
+    ours, theirs = _count_terms(inside), _count_terms(outside)
     terms = sorted(term for term, count in ours.items() if count >= _LEAST_TEXTS)
     if not terms or not outside:
         return []

@@ -26,8 +26,12 @@ from guandian.workspace import Workspace
 HANDLERS = {
     "import": "guandian.services.importing:store_reviews",
     "score": "guandian.services.rescoring:score_step",
+    "screen": "guandian.services.insights.screening:screen_dataset",
     "rescore": "guandian.services.rescoring:plan_rescoring",
     "train": "guandian.services.training:run_training",
+    "retrain_sentiment": "guandian.services.retraining:run_retraining",
+    "retrain_opinions": "guandian.services.retraining:run_retraining",
+    "retrain_stance": "guandian.services.retraining:run_retraining",
 }
 
 # One process runs these one at a time. Two at once are slower, and the one that holds the store's write
@@ -212,6 +216,7 @@ def recover(workspace: Workspace) -> list[int]:
         abandoned = jobs.abandoned(connection, now() - 4 * timeout)
     for step in silent:
         with workspace.write(quiet=True) as connection:
+            jobs.change(connection, step.job_id, message=None)  # it may tell of a disk that was full
             jobs.give_back(connection, step.id, step.attempt)
     for job_id in abandoned:
         with workspace.write() as connection:

@@ -1,94 +1,86 @@
 """How shoppers feel, at a glance. Every figure and every mark opens its reviews."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import charts, overview_charts, session, ui
-from dashboard.drill import linked_stats, open_reviews
-from dashboard.filters import filter_bar, no_match
+from dashboard import insight_charts, overview_charts, session, theme, ui
+from dashboard.drill import linked_chart, linked_stats, open_reviews, word_reviews
+from dashboard.insight_frame import open_page
 from dashboard.strings import t
+from engine.insights.shares import FEWEST_REVIEWS
 from engine.labels import SENTIMENTS
 from guandian.services import overview
+from guandian.services.insights.selection import Field
 from guandian.services.items import Filter
-from guandian.services.overview import Overview
-
-_MOST_GROUPS = 8
+from guandian.services.overview import Overview, Tally
 
 
-def _show(figure: go.Figure, key: str, behind: Callable[[int], tuple[str, Filter]]) -> None:
-    """`behind` gives the name and the filter of the chart's row at a position."""
+def _show(figure: go.Figure, key: str, tallies: Sequence[Tally[Any]]) -> None:
+    def behind(position: int, series: int) -> tuple[str, Filter]:
+        group, label = tallies[position].group, SENTIMENTS[series]
+        return f"{group.name} · {t(f'common.label.{label}')}", replace(group.reviews, labels=(label,))
 
-    def clicked(mark: Any) -> None:
-        position, label = mark
-        name, chosen = behind(position)
-        open_reviews(f"{name} · {t(f'common.label.{label}')}", replace(chosen, labels=(label,)))
-
-    charts.show(figure, key, on_click=clicked)
+    linked_chart(figure, key, behind)
 
 
 def _headline(found: Overview, chosen: Filter) -> None:
     note = t("overview.placeholders", n=found.placeholders) if found.placeholders else ""
     figures = [(ui.Stat(t("overview.reviews"), f"{found.reviews:,}", note), chosen)]
+    basis = "shop" if found.basis.weighted else "upload"
     for label in SENTIMENTS[::-1]:
         count = found.sentiment.counts[label]
         share = f"{found.sentiment.share(label):.1%}" if found.sentiment.total else "–"
-        note = t("overview.of_upload", n=count, total=found.sentiment.total)
+        note = t(f"overview.share_of.{basis}", n=count, total=found.sentiment.total)
         stat = ui.Stat(t(f"common.label.{label}"), share, note, label)
         figures.append((stat, replace(chosen, labels=(label,), ids=None if count else ())))
     if found.mean_rating is not None:
-        stat = ui.Stat(t("overview.mean_rating"), f"{found.mean_rating:.2f}", t("overview.in_upload"))
+        stat = ui.Stat(t("overview.mean_rating"), f"{found.mean_rating:.2f}", t(f"overview.mean_of.{basis}"))
         figures.append((stat, replace(chosen, ratings=chosen.ratings or (1, 2, 3, 4, 5))))
     linked_stats(figures, "headline")
-    ui.caption(t("overview.not_the_shop"))
 
 
-def _trend(found: Overview, chosen: Filter) -> None:
-    def behind(position: int) -> tuple[str, Filter]:
-        period = found.periods[position].key
-        since = max(period.first, chosen.since or period.first)
-        until = min(period.last, chosen.until or period.last)
-        return overview_charts.period_name(period, found.step), replace(chosen, since=since, until=until)
-
+def _trend(found: Overview) -> None:
     with ui.panel(t("overview.trend.title"), t(f"overview.trend.step.{found.step}"), key="gd-trend"):
         if not found.periods:
             ui.caption(t("overview.missing.dates"))
             return
-        unit = st.segmented_control(
-            t("overview.trend.show"),
-            ("counts", "shares"),
-            default="counts",
-            required=True,
-            format_func=lambda unit: t(f"overview.trend.unit.{unit}"),
-            key="trend-unit",
-            label_visibility="collapsed",
-            size="small",
-        )
-        _show(overview_charts.trend(found.periods, found.step, unit == "shares"), "trend", behind)
+        units = {unit: t(f"overview.trend.unit.{unit}") for unit in ("counts", "shares")}
+        unit = ui.switch(t("overview.trend.show"), units, "trend-unit")
+        _show(overview_charts.trend(found.periods, unit == "shares"), "trend", found.periods)
 
 
-def _groups(found: Overview, chosen: Filter, field: str) -> None:
-    everyone = getattr(found, field)
-    tallies = everyone[:_MOST_GROUPS]
-    some = t("overview.most_reviewed", shown=len(tallies), n=len(everyone))
-    with ui.panel(t(f"overview.by.{field}"), some if tallies != everyone else t("overview.split")):
-        if not tallies:
-            ui.caption(t(f"overview.missing.{field}"))
+def _trend_of_a_scrape(found: Overview) -> None:
+    """Counts and plain shares would show only where the scraper's tabs ran out."""
+    note = f"{t('overview.trend.scraped')} {t('insights.trend_note', n=FEWEST_REVIEWS)}"
+    with ui.panel(t("overview.trend.same_mix"), note):
+        if len(found.periods) < 2:
+            ui.caption(t("insights.few_periods"))
             return
-        names = [tally.key for tally in tallies]
-        behind = partial(_narrowed, chosen, field, names, names)
-        _show(overview_charts.shares(tallies, names), field, behind)
+        shares = [tally.shares["negative"] for tally in found.periods]
+        series = insight_charts.Series(t("common.label.negative"), theme.COLOURS["negative"], shares)
+        _show(
+            insight_charts.lines([tally.group for tally in found.periods], [series]), "trend", found.periods
+        )
 
 
-def _narrowed(
-    chosen: Filter, field: str, names: list[str], keys: list[Any], position: int
-) -> tuple[str, Filter]:
-    only: dict[str, Any] = {field: (keys[position],)}
-    return names[position], replace(chosen, **only)
+def _groups(found: Overview, field: Field) -> None:
+    tallies, everyone = getattr(found, field), found.groups[field]
+    notes = [t("overview.split")]
+    if len(tallies) < everyone:
+        notes.append(t("overview.most_reviewed", shown=len(tallies), n=everyone))
+    if everyone > 1 and found.basis.within_bands(field):
+        notes.append(t("insights.same_mix"))
+    with ui.panel(t(f"overview.by.{field}"), " ".join(notes)):
+        if tallies:
+            _show(overview_charts.shares(tallies), field, tallies)
+        else:
+            ui.caption(
+                t("aspects.heat.few", n=FEWEST_REVIEWS) if everyone else t(f"overview.missing.{field}")
+            )
 
 
 def _stars(found: Overview, chosen: Filter) -> None:
@@ -97,9 +89,7 @@ def _stars(found: Overview, chosen: Filter) -> None:
             ui.caption(t("overview.missing.ratings"))
             return
         tallies = found.ratings[::-1]
-        names = [f"{tally.key}★" for tally in tallies]
-        behind = partial(_narrowed, chosen, "ratings", names, [tally.key for tally in tallies])
-        _show(overview_charts.shares(tallies, names), "stars", behind)
+        _show(overview_charts.shares(tallies), "stars", tallies)
         high = [tally for tally in tallies if tally.key >= 4 and tally.counts["negative"]]
         if high:
             text = t("overview.stars.hidden", n=sum(tally.counts["negative"] for tally in high))
@@ -113,27 +103,25 @@ def _words(chosen: Filter) -> None:
         if not words:
             ui.caption(t("overview.words.none"))
             return
-
-        def behind(position: int) -> tuple[str, Filter]:
-            word = words[position].word
-            return f"“{word}”", replace(chosen, search=f"{chosen.search} {word}".strip())
-
-        _show(overview_charts.words(words), "words", behind)
+        linked_chart(
+            overview_charts.words(words),
+            "words",
+            lambda position, _: word_reviews(words[position].word, "negative", chosen),
+        )
 
 
 def render() -> None:
-    ui.header(t("nav.overview"), t("overview.lead"))
-    scope = filter_bar()
+    scope = open_page("overview")
     if scope is None:
         return
     found = session.cached(overview.overview, scope.filter)
-    if not found.reviews:
-        no_match()
-        return
     _headline(found, scope.filter)
-    _trend(found, scope.filter)
+    if found.basis.scraped and scope.facets.first_day:
+        _trend_of_a_scrape(found)
+    else:
+        _trend(found)
     with st.grid(2, min_column_width=380):
         _words(scope.filter)
         _stars(found, scope.filter)
-        _groups(found, scope.filter, "products")
-        _groups(found, scope.filter, "skus")
+        _groups(found, "products")
+        _groups(found, "skus")

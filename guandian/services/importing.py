@@ -109,6 +109,9 @@ def rejected_rows(workspace: Workspace, user: User, import_id: int, language: La
 def store_reviews(step: jobs.Step) -> None:
     """Stores one batch of a file's rows, and leaves their scoring to any worker."""
     assert step.dataset_id is not None
+    if step.payload is None:  # every row has been stored
+        step.spawn("screen", None)
+        return
     reviews = [_as_item(step.dataset_id, *row) for row in step.payload["rows"]]
     with step.finish(done=len(reviews) * _STORING) as connection:
         datasets.lock(connection, step.dataset_id)
@@ -133,13 +136,14 @@ def _open_report(connection: Connection, dataset_id: int, job_id: int, file: Rev
 
 def _payloads(
     files: Sequence[ReviewFile], import_ids: Sequence[int], identities: Sequence[Sequence[int]]
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[dict[str, Any] | None]:
     for file, import_id, keys in zip(files, import_ids, identities, strict=True):
         for start in range(0, len(keys), BATCH_SIZE):
             batch = zip(
                 keys[start : start + BATCH_SIZE], file.records(start, start + BATCH_SIZE), strict=True
             )
             yield {"import": import_id, "rows": [[key, *map(record.get, _KEPT)] for key, record in batch]}
+    yield None
 
 
 def _as_item(dataset_id: int, identity: int, *values: Any) -> dict[str, Any]:

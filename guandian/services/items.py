@@ -10,8 +10,9 @@ from sqlalchemy import Connection
 
 from db.filters import Filter
 from db.queries import items
-from engine.errors import NotFoundError, UserError
+from engine.errors import Language, Message, NotFoundError, UserError
 from engine.labels import Opinion
+from engine.wording import NAMES
 from guandian.services.access import Dataset, require_datasets
 from guandian.users import User
 from guandian.workspace import Workspace
@@ -20,6 +21,8 @@ SORTS = tuple(items.ORDERS)
 MAX_PAGE_SIZE = 1000
 MAX_SEARCH_LENGTH = 200
 MAX_FACETS = 2000
+CORRECTED = Message("Labelled by a person", "经人工标注")
+WITHOUT_COPIES = Message("Without near-identical reviews", "排除雷同评价")
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,21 @@ def facets(workspace: Workspace, user: User, dataset_ids: Sequence[int]) -> Face
 
         # Labels and scores change far more often than the facets, which change with a dataset's size.
         return workspace.cached(("facets", chosen.datasets), stamp, look_up)
+
+
+def describe(chosen: Filter, language: Language) -> list[str]:
+    """What a person can ask of a filter, in words: a phrase for each thing that it asks."""
+    phrases = [*chosen.products, *chosen.skus, *(NAMES[label].say(language) for label in chosen.labels)]
+    phrases += [f"{rating}★" for rating in chosen.ratings]
+    if chosen.since or chosen.until:
+        phrases.append(f"{chosen.since or '…'} ~ {chosen.until or '…'}")
+    if chosen.search:
+        phrases.append(f"“{chosen.search}”")
+    if chosen.corrected:
+        phrases.append(CORRECTED.say(language))
+    if chosen.copies is False:
+        phrases.append(WITHOUT_COPIES.say(language))
+    return phrases
 
 
 def require_filter(connection: Connection, user: User, chosen: Filter) -> None:

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from db.queries import predictions
 from db.statements import AnyRow
+from engine.issues import name_issue
 from engine.labels import Opinion
 
 # Aspect, polarity, start, end, and whether the offsets are into the follow-up.
@@ -30,7 +31,9 @@ def opinion_rows(item: AnyRow, found: Sequence[Stored]) -> list[dict[str, Any]]:
             "start": start,
             "end": end,
             "follow_up": in_follow_up,
-            "issue": None,
+            "issue": name_issue(
+                item.follow_up if in_follow_up else item.text, Opinion(aspect, polarity, start, end)
+            ),
         }
         for position, (aspect, polarity, start, end, in_follow_up) in enumerate(found)
     ]

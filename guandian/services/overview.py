@@ -1,52 +1,57 @@
 """The sentiment of the chosen reviews: in all, over time, by product, SKU and stars, and in words."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
-from typing import Generic, Literal, TypeVar
+from typing import Generic, TypeVar
+
+import numpy as np
 
 from db.filters import Filter
-from db.queries import overview as queries
 from engine.distinctive import DistinctiveWord, distinctive_words
-from guandian.services.items import require_filter
-from guandian.users import Permission, User
+from engine.insights.periods import Period, Step
+from engine.insights.shares import Breakdown, Share
+from guandian.services.insights.basis import Basis
+from guandian.services.insights.selection import Field, Group, Selection, select
+from guandian.users import User
 from guandian.workspace import Workspace
 
 K = TypeVar("K")
-Step = Literal["day", "week", "month", "quarter", "year"]
 
 # Enough to see a word that one complaint in a hundred uses.
 TEXTS_FOR_WORDS = 3000
-_MONTHS: dict[Step, int] = {"month": 1, "quarter": 3, "year": 12}
-_LONGEST_DAYS: dict[Step, int] = {"day": 45, "week": 200, "month": 4 * 366, "quarter": 12 * 366}
+MOST_GROUPS = 8
 
 
 @dataclass(frozen=True)
 class Tally(Generic[K]):
-    """How many of one group's reviews have each label."""
+    """Each label's share of one group's reviews."""
 
-    key: K
-    counts: Counter[str]
+    group: Group[K]
+    shares: dict[str, Share]
+
+    @property
+    def key(self) -> K:
+        return self.group.key
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter({label: share.count for label, share in self.shares.items()})
 
     @property
     def total(self) -> int:
         return self.counts.total()
 
     def share(self, label: str) -> float:
-        return self.counts[label] / self.total if self.total else 0.0
-
-
-@dataclass(frozen=True, order=True)
-class Period:
-    first: date
-    last: date
+        """Shares that were adjusted one by one are scaled to add up to 1."""
+        return self.shares[label].value / (sum(share.value for share in self.shares.values()) or 1)
 
 
 @dataclass(frozen=True)
 class Overview:
-    """Tallies count reviews that have a label. Products and SKUs come most reviewed first."""
+    """Tallies count reviews that have a label. Of `groups` products and SKUs, the most reviewed are given."""
 
+    basis: Basis
     reviews: int
     placeholders: int
     mean_rating: float | None
@@ -55,72 +60,52 @@ class Overview:
     periods: tuple[Tally[Period], ...]
     products: tuple[Tally[str], ...]
     skus: tuple[Tally[str], ...]
+    groups: dict[Field, int]
     ratings: tuple[Tally[int], ...]
 
 
-def period_of(day: date, step: Step) -> Period:
-    if step == "day":
-        return Period(day, day)
-    if step == "week":
-        monday = day - timedelta(days=day.weekday())
-        return Period(monday, monday + timedelta(days=6))
-    first = (day.month - 1) // _MONTHS[step] * _MONTHS[step]
-    years, after = divmod(first + _MONTHS[step], 12)
-    return Period(date(day.year, first + 1, 1), date(day.year + years, after + 1, 1) - timedelta(days=1))
+def _tallies(
+    selection: Selection, groups: Sequence[Group[K]], breakdown: Breakdown, most: int | None = None
+) -> tuple[Tally[K], ...]:
+    """A share that is adjusted says nothing where it rests on a handful of reviews."""
+    kept = np.flatnonzero(breakdown.enough if breakdown.adjusted else breakdown.sizes)[:most].tolist()
+    shares = {label: breakdown.shares(rows, kept) for label, rows in selection.labels.items()}
+    return tuple(
+        Tally(groups[group], {label: own[position] for label, own in shares.items()})
+        for position, group in enumerate(kept)
+    )
 
 
-def _step_for(days: list[date]) -> Step:
-    span = (max(days) - min(days)).days if days else 0
-    return next((step for step, longest in _LONGEST_DAYS.items() if span <= longest), "year")
-
-
-def _tallies(rows: Iterable[tuple[K | None, str | None, int]]) -> list[Tally[K]]:
-    groups: defaultdict[K, Counter[str]] = defaultdict(Counter)
-    for key, label, size in rows:
-        if key is not None and label is not None:
-            groups[key][label] += size
-    return [Tally(key, counts) for key, counts in groups.items()]
-
-
-def _most_reviewed(tallies: list[Tally[str]]) -> tuple[Tally[str], ...]:
-    return tuple(sorted(tallies, key=lambda tally: (-tally.total, tally.key)))
+def _mean_rating(selection: Selection) -> float | None:
+    ratings = selection.columns.rating
+    weights = selection.weights * (selection.picked & (ratings > 0))
+    return float(weights @ ratings / weights.sum()) if weights.any() else None
 
 
 def overview(workspace: Workspace, user: User, chosen: Filter) -> Overview:
-    user.require(Permission.ANALYSE)
-    with workspace.read() as connection:
-        require_filter(connection, user, chosen)
-        cells = queries.counts(connection, chosen, ("label", "placeholder", "rating", "product", "sku"))
-        days = [row for row in queries.counts(connection, chosen, ("day", "label")) if row.day and row.label]
-
-    sentiment: Counter[str] = Counter()
-    for cell in cells:
-        if cell.label:
-            sentiment[cell.label] += cell.size
-    rated = sum(cell.size for cell in cells if cell.rating)
-    step = _step_for([row.day for row in days])
-    periods = _tallies((period_of(row.day, step), row.label, row.size) for row in days)
-    ratings = _tallies((cell.rating, cell.label, cell.size) for cell in cells)
-    return Overview(
-        reviews=sum(cell.size for cell in cells),
-        placeholders=sum(cell.size for cell in cells if cell.placeholder),
-        mean_rating=sum(cell.rating * cell.size for cell in cells if cell.rating) / rated if rated else None,
-        sentiment=Tally(None, sentiment),
-        step=step,
-        periods=tuple(sorted(periods, key=lambda tally: tally.key)),
-        products=_most_reviewed(_tallies((cell.product, cell.label, cell.size) for cell in cells)),
-        skus=_most_reviewed(_tallies((cell.sku, cell.label, cell.size) for cell in cells)),
-        ratings=tuple(sorted(ratings, key=lambda tally: tally.key)),
-    )
+    with select(workspace, user, chosen) as selection:
+        selection.count_only_labelled()
+        step, periods, over_time = selection.over_time(fine=not selection.basis.scraped)
+        products, skus = selection.by("products"), selection.by("skus")
+        stars = [Group(rating, f"{rating}★", replace(chosen, ratings=(rating,))) for rating in range(1, 6)]
+        whole = {label: selection.share(rows) for label, rows in selection.labels.items()}
+        return Overview(
+            basis=selection.basis,
+            reviews=int(selection.picked.sum()),
+            placeholders=int((selection.picked & selection.columns.placeholder).sum()),
+            mean_rating=_mean_rating(selection),
+            sentiment=Tally(Group(None, "", chosen), whole),
+            step=step,
+            periods=_tallies(selection, periods, over_time),
+            products=_tallies(selection, *products, MOST_GROUPS),
+            skus=_tallies(selection, *skus, MOST_GROUPS),
+            groups={"products": len(products[0]), "skus": len(skus[0])},
+            ratings=_tallies(selection, stars, selection.breakdown(selection.columns.rating - 1, 5, None)),
+        )
 
 
 def negative_words(workspace: Workspace, user: User, chosen: Filter) -> tuple[DistinctiveWord, ...]:
     """The words that set negative reviews apart from positive ones, whichever labels the filter names."""
-    user.require(Permission.ANALYSE)
-    with workspace.read() as connection:
-        require_filter(connection, user, chosen)
-        negative, positive = (
-            queries.some_texts(connection, replace(chosen, labels=(label,)), TEXTS_FOR_WORDS)
-            for label in ("negative", "positive")
-        )
+    with select(workspace, user, replace(chosen, labels=())) as selection:
+        negative, positive = (selection.texts(label, TEXTS_FOR_WORDS) for label in ("negative", "positive"))
     return tuple(distinctive_words(negative, positive))

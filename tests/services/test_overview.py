@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import ForbiddenError, NotFoundError
+from engine.insights.periods import Period, Step, period_of
 from guandian.services import items, jobs, labels, samples
 from guandian.services.items import Filter
-from guandian.services.overview import Period, Step, negative_words, overview, period_of
+from guandian.services.overview import negative_words, overview
 from guandian.users import Role
 
 HEADER = ("评论内容", "评分", "评论时间", "商品名称", "商品规格")

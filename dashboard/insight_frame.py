@@ -1,0 +1,103 @@
+"""What the merchant's pages share: the answer that leads each, and what their shares are shares of."""
+
+from functools import partial
+
+import streamlit as st
+from markupsafe import Markup
+
+from dashboard import errors, session, ui
+from dashboard.filters import Scope, filter_bar, no_match
+from dashboard.strings import language, say, t
+from engine.writers import MEDIA_TYPES
+from guandian.services import datasets
+from guandian.services.datasets import Totals
+from guandian.services.insights import report, selection
+from guandian.services.insights.basis import Basis
+from guandian.users import Permission
+
+_TABS = ("positive", "neutral", "negative")
+_MOST_REVIEWS = 10**9
+
+
+def open_page(page: str) -> Scope | None:
+    """Draws the heading and the filters. None if there are no reviews to show."""
+    ui.header(t(f"nav.{page}"), t(f"insights.lead.{page}"))
+    scope = filter_bar()
+    if scope is None:
+        return None
+    basis = session.cached(selection.basis, scope.filter)
+    if not basis.products:
+        no_match()
+        return None
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="gd-basis"):
+        tone = "warning" if basis.scraped and not basis.weighted else "muted"
+        line = Markup('<p class="gd-basis gd-{}">{}<span>{}</span></p>')
+        ui.html(
+            line.format(tone, ui.icon_markup("balance" if basis.weighted else "info"), say(basis.summary))
+        )
+        with (
+            st.popover(t("insights.totals.title"), type="tertiary", icon=":material/edit:"),
+            st.container(width=420),
+        ):
+            _totals(scope, basis)
+        _downloads(scope)
+    return scope
+
+
+def answer(sentence: str, note: str = "", tone: str = "accent") -> None:
+    ui.html(Markup('<div class="gd-answer gd-{}"><h2>{}</h2><p>{}</p></div>').format(tone, sentence, note))
+
+
+def listed(names: list[str]) -> str:
+    return t("insights.comma").join(names)
+
+
+def adjusted_note(scope: Scope) -> str:
+    """What to say under a chart that compares periods or SKUs."""
+    return f" {t('insights.same_mix')}" if session.cached(selection.basis, scope.filter).scraped else ""
+
+
+def _downloads(scope: Scope) -> None:
+    for kind, media_type in (("html", "text/html"), ("xlsx", MEDIA_TYPES["xlsx"])):
+        st.download_button(
+            t(f"insights.report.{kind}"),
+            partial(report.write_report, *session.acting(), scope.filter, kind, language()),
+            file_name=f"{t('insights.report_file')}.{kind}",
+            mime=media_type,
+            type="tertiary",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+
+
+@errors.callback
+def _save_totals(dataset_id: int, product: str | None, key: str) -> None:
+    counts = (st.session_state[f"{key}-{tab}"] or 0 for tab in _TABS)
+    datasets.set_totals(*session.acting(), dataset_id, Totals(product, *counts))
+    ui.toast(t("insights.totals.saved"))
+
+
+def _totals(scope: Scope, basis: Basis) -> None:
+    if basis.detail:
+        ui.caption(say(basis.detail))
+    ui.caption(t("insights.totals.how"))
+    stored = {each.product: each for each in session.cached(datasets.list_totals, scope.dataset.id)}
+    if stored and not basis.weighted:
+        ui.notice(t("insights.totals.partial", have=basis.with_totals, n=len(basis.products)))
+    if not (session.user().can(Permission.IMPORT) and scope.dataset.managed_by(session.user())):
+        return
+    products = basis.products
+    product = products[0]
+    if len(products) > 1:
+        product = st.selectbox(t("insights.totals.product"), products, format_func=_product_name)
+    key = f"totals-{scope.dataset.id}-{hash((product, stored.get(product)))}"
+    with st.form(key, border=False):
+        for tab, column in zip(_TABS, st.columns(3), strict=True):
+            known = getattr(stored.get(product), tab, None)
+            column.number_input(t(f"insights.totals.tab.{tab}"), 0, _MOST_REVIEWS, known, key=f"{key}-{tab}")
+        arguments = (scope.dataset.id, product, key)
+        st.form_submit_button(t("common.save"), type="primary", on_click=_save_totals, args=arguments)
+
+
+def _product_name(product: str | None) -> str:
+    return product or t("insights.totals.unnamed")

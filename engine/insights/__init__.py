@@ -1,0 +1,1 @@
+"""What a merchant can learn from many reviews. Each module works on whole columns, one value a review."""

@@ -1,0 +1,1 @@
+"""What is wrong, where, since when, and what to fix first. Every service here takes the one `Filter`."""
