@@ -8,7 +8,7 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
 from engine.limits import MAX_FILE_BYTES, MAX_TEXT_LENGTH, MEGABYTE
-from guandian.api import drafts, errors, imports, items, models, verdicts
+from guandian.api import alerts, drafts, errors, imports, items, models, verdicts
 from guandian.api.admission import DOCS_FILES, MAX_JSON_BYTES, Acting, Admission
 from guandian.api.shapes import MAX_BATCH, Output
 from guandian.users import Role
@@ -43,7 +43,7 @@ def me(acting: Acting) -> object:
     return acting[1]
 
 
-ROUTERS = (server, verdicts.router, imports.router, items.router, drafts.router, models.router)
+ROUTERS = (server, verdicts.router, imports.router, items.router, alerts.router, drafts.router, models.router)
 
 
 def build_api(workspace: Workspace, requests_per_minute: int) -> FastAPI:

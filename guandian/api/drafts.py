@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response, UploadFile
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from engine.policy.checking.results import Kind, Verdict
@@ -12,7 +12,7 @@ from engine.policy.places import parse_territory, territory_name
 from engine.policy.reading import File
 from engine.policy.review import clause_records
 from guandian.api.admission import Acting
-from guandian.api.shapes import Id, Input, Name, Output, Page, Paging
+from guandian.api.shapes import Files, Id, Input, Name, Output, Page, Paging
 from guandian.services import checks, documents, libraries
 
 router = APIRouter(tags=["Draft check"])
@@ -129,7 +129,7 @@ def list_libraries(acting: Acting, paging: Annotated[Paging, Query()]) -> object
 @router.post("/library/documents", response_model=Additions)
 def add_documents(
     acting: Acting,
-    files: list[UploadFile],
+    files: Files,
     library: Annotated[Name | None, Query(description="One of your own. It is made if it is new.")] = None,
 ) -> object:
     """Adds the documents that drafts are checked against."""

@@ -1,15 +1,14 @@
 """Routes that bring reviews in, and follow the jobs that store and score them."""
 
-from datetime import datetime
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response, UploadFile
+from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
 from engine.readers import Columns, ReviewFile
 from engine.writers import MEDIA_TYPES
 from guandian.api.admission import Acting
-from guandian.api.shapes import Batch, Id, Input, Line, Name, Output, Page, Paging, Text
+from guandian.api.shapes import WHOLE, Batch, Files, Id, Input, Line, Moment, Name, Output, Page, Paging, Text
 from guandian.services import importing, jobs, posted_reviews
 
 router = APIRouter(tags=["Import and jobs"])
@@ -19,7 +18,7 @@ DatasetName = Annotated[Name, Query(description="One of your own datasets. It is
 
 class Review(Input):
     text: Text = Field(examples=["果子很甜，下次还买"])
-    rating: int | None = Field(None, ge=1, le=5, strict=True)
+    rating: Annotated[int, Field(ge=1, le=5, strict=True), WHOLE] | None = None
     time: Line | None = Field(None, description="China's time, unless it names a zone.")
     product: Line | None = None
     sku: Line | None = None
@@ -52,7 +51,7 @@ class Job(Output):
     finished: bool
     fraction: float
     message: str | None = Field(description="Why it failed, or what it is doing.")
-    created_at: datetime
+    created_at: Moment
     imports: list[Imported]
 
 
@@ -87,7 +86,7 @@ def import_reviews(acting: Acting, dataset: DatasetName, given: Reviews) -> obje
 def import_files(
     acting: Acting,
     dataset: DatasetName,
-    files: list[UploadFile],
+    files: Files,
     text_column: Annotated[Line | None, Query(description="Default: it is found.")] = None,
 ) -> object:
     """The same for files as a scraper saved them. If one cannot be read, none is imported."""

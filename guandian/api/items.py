@@ -8,12 +8,26 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, BackgroundTasks, Query
 from fastapi.responses import StreamingResponse
-from pydantic import Field
+from pydantic import Field, Strict, WithJsonSchema
 
 from engine.limits import MEGABYTE
 from engine.writers import MEDIA_TYPES, Format
 from guandian.api.admission import Acting
-from guandian.api.shapes import Aspect, Batch, Id, Input, Label, Line, Name, Output, Page, Paging, Sentiment
+from guandian.api.shapes import (
+    WHOLE,
+    Aspect,
+    Batch,
+    Id,
+    Input,
+    Label,
+    Line,
+    Moment,
+    Name,
+    Output,
+    Page,
+    Paging,
+    Sentiment,
+)
 from guandian.services import datasets, export, items, labels
 
 router = APIRouter(tags=["Items and labels"])
@@ -26,7 +40,7 @@ class Dataset(Output):
     owner: str
     size: int
     allow_training: bool
-    created_at: datetime
+    created_at: Moment
 
 
 class Selection(Input):
@@ -72,7 +86,9 @@ class Item(Output):
     text: str
     target: str | None
     rating: int | None
-    time: datetime | None
+    time: Annotated[datetime, WithJsonSchema({"type": "string"})] | None = Field(
+        description="China's time, in ISO form with no zone."
+    )
     product: str | None
     sku: str | None
     placeholder: bool
@@ -89,7 +105,7 @@ class Item(Output):
 
 
 class ItemLabel(Input):
-    item_id: Id = Field(strict=True)
+    item_id: Annotated[Id, Strict(), WHOLE]
     label: Label
 
 
@@ -113,7 +129,7 @@ class GivenLabel(Output):
     method: str
     adjudicated: bool
     batch_id: int | None
-    created_at: datetime
+    created_at: Moment
     stands: bool
 
 

@@ -1,6 +1,5 @@
 """Routes that list the models, and change the one in use."""
 
-from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -9,7 +8,7 @@ from pydantic import Field
 from engine.cards import ModelCard
 from engine.labels import Task
 from guandian.api.admission import Acting
-from guandian.api.shapes import Input, Name, Output, Page, Paging
+from guandian.api.shapes import Input, Moment, Name, Output, Page, Paging
 from guandian.services import models
 
 router = APIRouter(tags=["Models"])
@@ -21,7 +20,7 @@ class Model(Output):
     task: Task
     active: bool
     owner: str | None = Field(description="Null for a shipped model.")
-    created_at: datetime | None
+    created_at: Moment | None
     card: ModelCard
 
 

@@ -1,9 +1,11 @@
 """The types that several routes share."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Annotated, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import File, UploadFile
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from engine.limits import MAX_TEXT_LENGTH
 from guandian.services.access import MAX_NAME_LENGTH
@@ -14,11 +16,20 @@ T = TypeVar("T")
 MAX_BATCH = 10_000
 _STORABLE = r"^[^\x00]*$"  # PostgreSQL refuses a NUL
 
+
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+# pandas writes the stars of a column with a gap as 5.0. Text, and true, are no numbers.
+WHOLE = BeforeValidator(_whole)
+Moment = Annotated[datetime, AfterValidator(lambda stored: stored.replace(tzinfo=UTC))]
 Id = Annotated[int, Field(ge=1, le=2**53 - 1)]
 Text = Annotated[str, Field(max_length=MAX_TEXT_LENGTH, pattern=_STORABLE)]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH, pattern=_STORABLE)]
 Line = Annotated[str, Field(max_length=1000, pattern=_STORABLE)]
 Batch = Annotated[list[T], Field(min_length=1, max_length=MAX_BATCH, fail_fast=True)]
+Files = Annotated[list[UploadFile], File(min_length=1)]
 Sentiment = Literal["positive", "neutral", "negative"]
 Stance = Literal["support", "neutral", "oppose"]
 Label = Literal["positive", "neutral", "negative", "support", "oppose"]

@@ -21,7 +21,7 @@ from engine.errors import UserError
 System = Literal["linux", "windows"]
 
 _SOURCE = Path(__file__).parents[2]
-_GLIBC = 28  # 2.28, which torch needs
+_GLIBC = 34  # 2.34, which office-oxide needs
 _PLATFORMS = {
     "linux": [*(f"manylinux_2_{minor}_x86_64" for minor in range(_GLIBC, 4, -1)), "manylinux2014_x86_64"],
     "windows": ["win_amd64"],

@@ -59,7 +59,7 @@ def test_stance_and_explain_agree(api):
 def test_a_nightly_post_adds_only_what_is_new(api, post_reviews):
     first = {
         "text": GOOD,
-        "rating": 5,
+        "rating": 5.0,
         "time": "2026-03-01T09:30:15",
         "sku": "5斤",
         "comment_id": "20260301001",
@@ -72,6 +72,7 @@ def test_a_nightly_post_adds_only_what_is_new(api, post_reviews):
         job["imports"][0][name] for name in ("rows", "imported", "duplicates", "placeholders", "rejected")
     ]
     assert (job["state"], counts) == ("done", [3, 1, 1, 0, 1])
+    assert job["created_at"].endswith("Z")
     stored = api.get("/items", params={"dataset_id": job["dataset_id"]}).json()["items"]
     assert [(each["text"], each["follow_up"]) for each in stored] == [
         (GOOD, "放了两天就烂了"),
@@ -85,6 +86,20 @@ def test_a_nightly_post_adds_only_what_is_new(api, post_reviews):
         "positive",
     ]
     assert "no text" in api.get(f"/imports/{job['imports'][0]['id']}/rejected").text
+
+
+def test_a_scraper_reads_an_alert_and_the_reviews_behind_it(api, post_reviews):
+    def review(month, number):
+        mouldy = number < (30 if month == 6 else 1)
+        text = "橙子发霉了，都长毛了，太差了" if mouldy else GOOD
+        return {"text": text, "time": f"2026-{month:02}-{number % 28 + 1:02} 10:{number // 28:02}:30"}
+
+    job = post_reviews([review(month, number) for month in range(1, 7) for number in range(100)])
+    query = {"dataset_id": job["dataset_id"]}
+    alert = next(each for each in api.get("/alerts", params=query).json()["items"] if "霉" in each["name_zh"])
+    assert alert["ongoing"] and alert["now"]["value"] > 5 * alert["before"]["value"]
+    query |= {"issue": alert["issue"], "since": alert["period"]["first"], "until": alert["period"]["last"]}
+    assert api.get("/items", params=query).json()["total"] == alert["now"]["count"]
 
 
 def test_posted_reviews_and_a_file_of_them_are_the_same_reviews(workspace, user, api, post_reviews):
