@@ -62,8 +62,8 @@ class _Check:
         if not (passage.document.loose and findings):
             findings += self.contradictions.get(passage, ())
         findings += self.citations.check(passage)
-        faults = sorted((each for each in findings if each.kind), key=lambda each: each.verdict != "conflict")
-        return ClauseCheck(passage.clause, tuple(faults or findings[:1]), tuple(elsewhere))
+        faults = _gravest_first(each for each in findings if each.kind)
+        return ClauseCheck(passage.clause, faults or tuple(findings[:1]), tuple(elsewhere))
 
     def _against_library(self, passage: Passage, here: list[Passage]) -> list[Finding]:
         comparisons = list(compare(passage, here, self.matcher))
@@ -90,17 +90,32 @@ class _Check:
 
 
 def _share_with_lead_ins(checks: list[ClauseCheck]) -> tuple[ClauseCheck, ...]:
-    """A lead-in whose fine or modal verb is at fault for an item shows that too, for it gets the edit."""
+    """A fault in a lead-in's words shows at the lead-in too, for that is what gets edited."""
     lead = 0
     for number, check in enumerate(checks):
+        found = check.main
         if not check.clause.lead_in:
             lead = number
-        elif check.verdict == "conflict" and checks[lead].verdict != "conflict":
-            marks = check.main.marks
-            if marks and marks[-1].end <= len(checks[lead].clause.full_text):
+        elif (
+            found.verdict == "conflict"
+            and found.marks
+            and found.marks[-1].end <= len(checks[lead].clause.text)
+        ):
+            if checks[lead].verdict != "conflict":
                 faults = [each for each in checks[lead].findings if each.kind]
-                checks[lead] = replace(checks[lead], findings=(check.main, *faults))
+                checks[lead] = replace(checks[lead], findings=(found, *faults))
+            if found.kind == "modality":
+                # One weakened word is one conflict, however many items follow it.
+                doubts = tuple(
+                    replace(each, verdict="review") if each.kind == "modality" else each
+                    for each in check.findings
+                )
+                checks[number] = replace(check, findings=_gravest_first(doubts))
     return tuple(checks)
+
+
+def _gravest_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda each: each.verdict != "conflict"))
 
 
 def _belongs(comparison: Comparison, passage: Passage) -> bool:

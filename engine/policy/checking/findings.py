@@ -27,22 +27,30 @@ _OWN = Message(
 
 def objections(draft: Passage, standing: Sequence[Comparison]) -> list[Finding]:
     """One finding for each kind of difference with each article: conflicts first, each by authority."""
+    if not standing:
+        return []
+    first = min(standing, key=lambda each: _claim(each, standing))
+    rest = sorted(standing, key=lambda each: (_unsure(each), precedence(each.other.document), -each.score))
     found: dict[tuple[int, str, str], Finding] = {}
-    for each in sorted(standing, key=lambda each: _order(each, standing)):
+    for each in (first, *rest):
         if each.difference:
             key = id(each.other.source), each.other.clause.article, each.difference.kind
             found.setdefault(key, _objection(draft, each.other, each.difference))
     return list(found.values())[:_MOST_FINDINGS]
 
 
-def _order(comparison: Comparison, standing: Sequence[Comparison]) -> tuple[object, ...]:
-    """By authority, except that a clause gives way to one of like standing that plainly fits better."""
-    sure = bool(comparison.difference and comparison.difference.verdict == "conflict")
+def _unsure(comparison: Comparison) -> bool:
+    return not comparison.difference or comparison.difference.verdict != "conflict"
+
+
+def _claim(
+    comparison: Comparison, standing: Sequence[Comparison]
+) -> tuple[bool, bool, int, int, bool, int, float]:
+    """To be cited first goes by authority, unless a clause of like standing plainly fits better."""
     other = comparison.other
-    rivals = [e.score for e in standing if not lesser(e.other, other) and not lesser(other, e.other)]
-    behind = max(rivals) - comparison.score
+    behind = max(each.score for each in standing if not lesser(each.other, other)) - comparison.score
     rank, depth, age = precedence(other.document)
-    return not sure, behind > _AS_GOOD, rank, depth, behind > _AS_GOOD / 4, age, behind
+    return _unsure(comparison), behind > _AS_GOOD, rank, depth, behind > _AS_GOOD / 4, age, behind
 
 
 def _objection(draft: Passage, other: Passage, difference: Difference) -> Finding:

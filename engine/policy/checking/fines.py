@@ -13,7 +13,7 @@ from engine.policy.checking.penalties import Fine
 from engine.policy.checking.results import Verdict
 from engine.policy.checking.wording import Overlap
 
-_BAR = Bar(review=0.5, conflict=0.56)
+_BAR = Bar(review=0.5, conflict=0.58)
 _SAME_OFFENCE = 0.12  # fines of one article whose acts fit this nearly as well are tiers of one offence
 _SIBLING = 0.2
 _TOO_HIGH = Message("The draft goes above the ceiling.", "草案超出了上限。")
@@ -38,7 +38,12 @@ def compare_fines(draft: Passage, others: Sequence[Passage], matcher: Matcher) -
         return
     articles = {id(other.article[0]): other.article for other in others}
     for article in articles.values():
-        candidates = [(other, theirs) for other in article if other is not draft for theirs in other.fines]
+        candidates = [
+            (other, theirs)
+            for other in article
+            if other is not draft and not other.leads_in
+            for theirs in other.fines
+        ]
         fits = {
             ours: [
                 Fit(_fit(draft, ours, other, theirs, matcher), other, theirs)
@@ -80,7 +85,7 @@ def _fit(draft: Passage, ours: Fine, other: Passage, theirs: Fine, matcher: Matc
     clauses = matcher.likeness(draft.text, other.text)
     figures = {figure for fine in other.fines for figure in (fine.low, fine.high)} - {0}
     copied = any(figure in figures for fine in draft.fines for figure in (fine.low, fine.high))
-    by_act_alone = share - (0.15 if ours.referred or theirs.referred else 0.27)
+    by_act_alone = share - (0.18 if ours.referred or theirs.referred else 0.27)
     blend = max(0.5 * share + 0.46 * clauses.share + 0.04 * copied, by_act_alone)
     return matcher.score(blend, shared.plus(Overlap(clauses.shared / 4, 0)), draft, other)
 

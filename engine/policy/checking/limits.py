@@ -66,13 +66,15 @@ def _counterparts(
         if ours.quantity.dimension == theirs.quantity.dimension
         and {ours.quantity.bound, theirs.quantity.bound} != {"floor", "ceiling"}
     ]
-    paired: set[tuple[bool, Span]] = set()
-    for score, ours, theirs in sorted(
-        pairs, key=lambda p: -p[0] - _SAME_FIGURE * p[1].quantity.equals(p[2].quantity)
-    ):
-        sides = {(True, ours.quantity.span), (False, theirs.quantity.span)}
-        if not sides & paired:
-            paired |= sides
+    pairs.sort(key=lambda pair: -pair[0] - _SAME_FIGURE * pair[1].quantity.equals(pair[2].quantity))
+    chosen: dict[Limit, tuple[float, Limit]] = {}
+    for score, ours, theirs in pairs:
+        if ours not in chosen and all(theirs != taken for _, taken in chosen.values()):
+            chosen[ours] = score, theirs
+    for ours, (score, theirs) in chosen.items():
+        # Where the draft also repeats the higher figure, this one is an addition and no replacement.
+        spare = (each for each in own if each not in chosen and each.matter == ours.matter)
+        if not any(each.quantity.equals(theirs.quantity) for each in spare):
             yield score, ours, theirs
 
 
@@ -100,6 +102,8 @@ def _judge(draft: Passage, ours: Limit, other: Passage, theirs: Limit) -> Verdic
     after = words[quantity.span.end - theirs.segment.start :]
     if _only_working_days_differ(draft.quote(ours.quantity.span), other.quote(quantity.span)):
         return "review" if larger else "consistent"
+    if draft.fines and other.fines and ours.segment.condition and quantity.dimension != "time":
+        return "review"  # a penalty's tiers may be divided more finely
     if re.match("内.*(?:不得|禁止|不予|不受理)", after):
         return "review" if larger else "conflict"
     petition = quantity.dimension != "time" and _PETITION.search(after)

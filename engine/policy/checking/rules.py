@@ -13,7 +13,7 @@ Force = Literal["ban", "exempt", "duty", "may", "urge", "plain"]
 _CUES: dict[Force, str] = {
     "exempt": "(?<![许认])可以?(?:暂?不(?:再|予|必|用)?|免[予于除]?)|无[需须]|不必(?!要)|不需要?"
     "|不(?:再|作强制)?要求|不再|免[予于]",
-    "ban": "(?:严格|一律|全面)?禁止|严禁|不得|不准(?!确)|不允许|不许|不可以|不应当?|不予|无权|不能|杜绝"
+    "ban": "(?:严格|一律|全面)?禁止|严禁|不得|不准(?!确)|不允许|不许(?!可)|不可以|不应当?|不予|无权|不能|杜绝"
     "|(?:应当?|必须)不(?=[低高少多]于|超过)",
     "may": "原则上(?:应当|应|要)?|可以|可(?=视情|视具|用于)|允许|准许|准予"
     "|(?<![所享拥])有权(?![机部限利属])|(?<!共)享有"
@@ -42,7 +42,8 @@ _RELATIVE = (
 _SOFTENER = re.compile(
     r"(?:根据[^,]{0,6}(?:需要|情况))?(?:自愿|自行决定|自主决定|酌情|视情况?(?!节)|尽量|尽可能)"
 )
-_REFRAINS = re.compile("不(?![断同少低高超足满仅论得按符具是属])")  # 应当爱护环境，不随地吐痰
+_REFRAINS = re.compile("不(?![断同少低高超足满仅论得按符具是属设适影])")  # 应当爱护环境，不随地吐痰
+_MEANS = re.compile("利用|通过|以|因")  # 不得利用广告，对商品作虚假宣传
 _UNRESTRICTED = re.compile("(?<=.)不[受作加](?:限制|禁止)$")
 _POINTS_TO_LIST = re.compile("下列|以下(?:行为|活动|情形|规定)|如下")
 
@@ -125,7 +126,8 @@ def _carries_over(rule: Rule, segment: Segment) -> bool:
     if rule.force == "duty" or segment.text.startswith(("或", "以及")):
         return True
     if rule.force == "ban":
-        return not segment.text.startswith(("并", "由", "但", "对", "依法"))
+        opens_anew = ("并", "由", "但") if _MEANS.match(rule.act) else ("并", "由", "但", "对", "依法")
+        return not segment.text.startswith(opens_anew)
     return not segment.text.startswith(("由", "但"))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine.policy.checking.results import Span
@@ -16,6 +17,7 @@ _INNER_ITEM = re.compile(rf"(?<=[:;。]) *\({HAN_NUMBER}\) *")
 _CONDITION = re.compile(r"(?<![目标])的$|(?<![及同小临按届随定准])时(?:候)?$|之一$|的?情况下$")
 _DUTY_AT_A_TIME = re.compile("(?:应当|必须|可以|不得)在.*时$")
 _LISTED_CASES = re.compile(r"(?:下列|以下|如下).*(?:的|之一|时)$")
+_HANDS_OVER = re.compile("^由|下列规定|以下规定")
 _OWN_RULE = re.compile("罚款|应当|不得|可以|责令")
 
 
@@ -77,6 +79,9 @@ def _item(text: str, lead: list[Sentence], start: int, end: int) -> list[Sentenc
         conditions = tuple(segment._replace(opens=False, condition=True) for segment in item)
         joined = opening[: cases + 1] + conditions + opening[cases + 1 :]
     else:
+        if "罚款" in text[start:end]:
+            # 由某部门按照下列规定处罚 adds nothing to an item that has its own act and its own fine.
+            opening = tuple(takewhile(lambda segment: not _HANDS_OVER.search(segment.text), opening))
         alone = len(item) == 1
         first = item[0]._replace(opens=False, condition=item[0].condition and not alone)
         joined = (*opening, first, *item[1:])

@@ -24,7 +24,7 @@ _WRONGFUL = re.compile(
     "|超[过出越标]|低于|高于|少于|虚假"
 )
 _OFFICE = re.compile("政府|部门|机关")
-_NO_LEAVE = re.compile("下列|方可|方能")
+_NO_LEAVE = re.compile("下列|方可|方能|但是?不")
 _SPECIAL_NEED = re.compile("确需|确有必要|特殊[情需]")
 _OUTSIDE = re.compile("[之以围区]外")
 _APPROVED = re.compile(
@@ -86,7 +86,9 @@ def _permits(pairing: Pairing, lexicon: Lexicon) -> bool:
     ours, ban = pairing.ours, pairing.theirs
     if ours.force == "exempt" or (ban.inherited and not _grants(ours)) or not pairing.covers(0.45, 0.5):
         return False
-    if ours.force == "plain" and _NO_LEAVE.search(ours.text):
+    # A bare phrase that opens a sentence is its topic, and one that opens with 但是不 is no leave.
+    topic = ours.span == ours.sentence.segments[0].span and len(ours.sentence.segments) > 1
+    if ours.force == "plain" and (topic or _NO_LEAVE.search(ours.text)):
         return False
     # 达到报废标准的机动车不得上路 bans a case, which the draft must name.
     case = lexicon.overlap(ban.setting.rstrip(",").rpartition(",")[2], ours.sentence.text)
