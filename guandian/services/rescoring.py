@@ -89,7 +89,8 @@ def _run_models(workspace: Workspace, user: User, kind: Kind, item_ids: Sequence
 
     model = models.classifier(workspace, user, TASKS[kind])
     if kind == "stance":
-        columns = [*judge(model, texts, [row.target for row in read.values()]), follow_ups, follow_ups]
+        nothing = [None] * len(read)  # a sentence has no follow-up
+        columns = [*judge(model, texts, [row.target for row in read.values()]), nothing, nothing]
         tagger_version, opinions = None, {}
     else:
         later, tagger = judge(model, follow_ups), models.tagger(workspace, user)
