@@ -22,8 +22,8 @@ class AgriMFLNConfig(EmbeddedConfig):
     hidden: int = 256
     heads: int = 4
     dropout: float = 0.2
-    fusion: Literal["add", "concatenate"] = "concatenate"
-    word2vec: bool = False
+    fusion: Literal["add", "concatenate"] = "add"
+    embedding_gain: float = 4.0
     token_dropout: float = 0.1
     embedding_dropout: float = 0.3
 
@@ -32,7 +32,7 @@ class AgriMFLN(EmbeddedNetwork):
     """Mixes each word's own embedding with its Transformer encoding, and reads the mixture with an LSTM."""
 
     Config = AgriMFLNConfig
-    schedule = Schedule(epochs=12, batch_size=128, learning_rate=2e-3, weight_decay=0.01, patience=6)
+    schedule = Schedule(epochs=4, batch_size=128, learning_rate=1e-3, weight_decay=0.01)
     window = 192  # about the paper's 128 words
 
     def __init__(self, config: AgriMFLNConfig, vocabularies: dict[str, Vocabulary], classes: int) -> None:

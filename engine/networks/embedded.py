@@ -19,8 +19,10 @@ _SPREAD = 0.3  # the deviation at which embeddings start
 
 @dataclass(frozen=True)
 class EmbeddedConfig:
-    """The last three settings are in none of the papers; they work against overfitting.
+    """The last four settings are in none of the papers.
 
+    Tables are stored `embedding_gain` times too small and read magnified, as in the Transformer, so that
+    they learn that much faster than the layers above them.
     `token_dropout` is the share of tokens read as unknown in training. `adversarial` is how far a
     training text is pushed in its worst direction (Miyato et al., 2017), in lengths of one token's vector.
     """
@@ -32,6 +34,7 @@ class EmbeddedConfig:
     drop_proper_nouns: bool = False
     min_count: int = 2
     most_words: int = 16_000
+    embedding_gain: float = 1.0
     token_dropout: float = 0.0
     embedding_dropout: float = 0.0
     adversarial: float = 0.0
@@ -62,9 +65,10 @@ class EmbeddedNetwork(Network):
 
     def __init__(self, config: Any, vocabularies: dict[str, Vocabulary], classes: int) -> None:
         super().__init__(config, vocabularies, classes)
+        self.spread = _SPREAD / config.embedding_gain
         self.embeddings = nn.ModuleList(
             nn.Embedding.from_pretrained(
-                _SPREAD * torch.randn(len(vocabularies[unit]), config.embedding), freeze=frozen
+                self.spread * torch.randn(len(vocabularies[unit]), config.embedding), freeze=frozen
             )
             for unit, frozen in self.channels
         )
@@ -85,7 +89,7 @@ class EmbeddedNetwork(Network):
             if unit in self.vocabularies and isinstance(texts, Sequences)
         }
         for channel, table in zip(self.channels, self.embeddings, strict=True):
-            table.load_state_dict({"weight": _SPREAD * starts[channel.unit]})
+            table.load_state_dict({"weight": self.spread * starts[channel.unit]})
 
     def look_up(self, table: nn.Module, ids: Tensor) -> Tokens:
         mask = ids != PADDING
@@ -93,7 +97,7 @@ class EmbeddedNetwork(Network):
             ids = ids.masked_fill(
                 torch.rand_like(ids, dtype=torch.float) < self.config.token_dropout, UNKNOWN
             )
-        return Tokens(self.embedding_dropout(table(ids)), mask)
+        return Tokens(self.embedding_dropout(self.config.embedding_gain * table(ids)), mask)
 
     def embed(self, batch: Batch) -> list[Tokens]:
         pairs = zip(self.channels, self.embeddings, strict=True)

@@ -20,21 +20,23 @@ class Run(NamedTuple):
 
 SHIPPED_ON = {"agrimfln": "fruit", "sac-bilstm": "shopping"}
 
-_UNAIDED = {"token_dropout": 0, "embedding_dropout": 0, "adversarial": 0}
+_UNAIDED = {"embedding_gain": 1, "token_dropout": 0, "embedding_dropout": 0, "adversarial": 0}
 _STEADY_RATE = {"decay": False, "weight_decay": 0}
 
 _AGRI_PAPER = _UNAIDED | _STEADY_RATE | {"word2vec": False, "stop_words": "all", "learning_rate": 0.01}
 _AGRI_PAPER |= {"epochs": 50, "patience": 5, "fusion": "concatenate"}
 _AGRI_MENDED = _AGRI_PAPER | {"stop_words": "none", "learning_rate": 0.001}
-_AGRI_OURS = {"token_dropout": 0.1, "embedding_dropout": 0.3, "adversarial": 0.2, "fusion": "concatenate"}
-_AGRI_OURS |= {"word2vec": False, "epochs": 10, "patience": 10}
+_DROPOUTS = {"token_dropout": 0.1, "embedding_dropout": 0.3, "adversarial": 0}
+_AGRI_OURS = _DROPOUTS | {"word2vec": True, "embedding_gain": 4, "fusion": "add"}
+_AGRI_OURS |= {"learning_rate": 0.001, "epochs": 4}
+_AGRI_SLOW = {"word2vec": False, "embedding_gain": 1, "fusion": "concatenate", "learning_rate": 0.002}
 _AGRI: dict[str, dict[str, Any]] = {
     "ours": _AGRI_OURS,
-    "ours, added": _AGRI_OURS | {"fusion": "add"},
-    "ours, pushed harder": _AGRI_OURS | {"adversarial": 0.4, "epochs": 14},
-    "ours, word2vec starts": _AGRI_OURS | {"word2vec": True},
-    "ours, not adversarial": _AGRI_OURS | {"adversarial": 0},
+    "ours, adversarial": _AGRI_OURS | {"adversarial": 0.2},
+    "ours, concatenated": _AGRI_OURS | {"fusion": "concatenate"},
+    "ours, random start": _AGRI_OURS | {"word2vec": False, "embedding_gain": 16},
     "ours, function words dropped": _AGRI_OURS | {"stop_words": "function"},
+    "dropouts alone": _DROPOUTS | _AGRI_SLOW | {"epochs": 10, "patience": 10},
     "paper": _AGRI_PAPER,
     "paper, stop words kept": _AGRI_PAPER | {"stop_words": "none"},
     "paper, rate 0.001": _AGRI_PAPER | {"learning_rate": 0.001},
@@ -50,6 +52,7 @@ _SAC: dict[str, dict[str, Any]] = {
     "ours, 96 units": _SAC_OURS | {"hidden": 96, "learning_rate": 0.003},
     "ours, 96 units, pushed harder": _SAC_OURS | {"hidden": 96, "learning_rate": 0.003, "adversarial": 0.35},
     "ours, not adversarial": _SAC_OURS | {"adversarial": 0, "epochs": 6},
+    "ours, short": _DROPOUTS | {"embedding_gain": 3, "learning_rate": 0.002, "epochs": 3, "batch_size": 64},
     "paper": _SAC_PAPER,
     "paper, all words kept": _SAC_PAPER | {"stop_words": "none", "drop_proper_nouns": False},
     "paper, stacked": _SAC_PAPER | {"stacked": True},
@@ -66,7 +69,7 @@ _SMALL, _WEIBO = {"batch_size": 128}, {"batch_size": 512, "epochs": 4}
 
 _FUSION_BASELINES = (LOOK_UP, "majority", "textcnn", "bilstm", "self-attention", "bilstm-attention")
 _FUSION_SIZES = {"embedding": 512, "dropout": 0.4, "batch_size": 64, "learning_rate": 0.001, "patience": 4}
-_FUSION_SIZES |= _UNAIDED | {"epochs": 10}
+_FUSION_SIZES |= _UNAIDED | {"word2vec": True, "epochs": 10}
 
 
 def _target_runs(data: str, baselines: tuple[str, ...], **settings: Any) -> list[Run]:

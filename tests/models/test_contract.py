@@ -146,7 +146,7 @@ def test_target_attention_follows_the_target():
 @pytest.mark.parametrize(
     ("architecture", "setting"),
     [
-        ("agrimfln", {"fusion": "add"}),
+        ("agrimfln", {"fusion": "concatenate"}),
         ("agrimfln", {"adversarial": 0.1}),
         ("sac-bilstm", {"stacked": True}),
         ("target-fusion", {"fusion": "add"}),
