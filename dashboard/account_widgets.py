@@ -7,18 +7,22 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import errors, session, ui
-from dashboard.login_page import LOGOUT
+from dashboard.login_page import CHANNEL, LOGOUT
 from dashboard.strings import t
 from guandian.services import accounts
 from guandian.services.checks import local_time
 from guandian.users import Permission, Role
 
-# A page left open must not go on showing a draft after its session has ended, here or in another tab.
-_WATCH = """
-window.gdWatch ??= () =>
-  fetch('/_stcore/host-config').then(reply => reply.status == 401 && location.reload(), () => {});
-window.gdWatching ??= (addEventListener('focus', gdWatch), setInterval(gdWatch, 20000));
-"""
+# A page left open must not go on showing a draft after its session has ended, or to whoever logs in next.
+_WATCH = f"""
+if (!window.gdLogins) {{
+  window.gdLogins = new BroadcastChannel('{CHANNEL}');
+  gdLogins.onmessage = () => location.reload();
+  const ask = () =>
+    fetch('/_stcore/host-config').then(got => got.status == 401 && location.reload(), () => {{}});
+  addEventListener('focus', ask);
+  setInterval(ask, 20000);
+}}"""
 
 
 def role_name(role: Role) -> str:

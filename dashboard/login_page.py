@@ -9,6 +9,7 @@ from dashboard.strings import LANGUAGES, subject
 from engine.errors import Language, Message
 
 LOGIN, LOGOUT = "/login", "/logout"
+CHANNEL = "guandian-login"  # on which this page tells the other tabs that the session is over
 EXPIRED_FORM = subject("account")["account.login.expired"]
 
 _PAGE = Markup("""<!doctype html>
@@ -28,7 +29,7 @@ _PAGE = Markup("""<!doctype html>
 <p class="gd-caption">{hint}</p>
 </form>
 <nav>{languages}</nav>
-</main></body></html>""")
+</main><script>new BroadcastChannel('{channel}').postMessage('')</script></body></html>""")
 
 
 def login_page(language: Language, check: str, wanted: str, name: str, problem: Message | None) -> str:
@@ -49,6 +50,7 @@ def login_page(language: Language, check: str, wanted: str, name: str, problem: 
         action=address(),
         problem=Markup('<p role="alert">{}</p>').format(problem.say(language)) if problem else "",
         check=check,
+        channel=CHANNEL,
         name_label=words("account.name"),
         name=name,
         name_focus="" if name else "autofocus",

@@ -14,9 +14,9 @@ class ServerSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="GUANDIAN_", env_ignore_empty=True, frozen=True)
 
     # Host names alone, with no scheme, port or wildcard; commas between them.
-    allowed_hosts: str = Field("", pattern=r"^(?:[\w.-]+|\[[0-9a-fA-F:]+\]|[\s,])*$")
-    session_hours: float = Field(12, gt=0, le=24 * 366)
-    requests_per_minute: int = Field(20_000, gt=0)
+    allowed_hosts: str = Field(default="", pattern=r"^(?:[\w.-]+|\[[0-9a-fA-F:]+\]|[\s,])*$")
+    session_hours: float = Field(default=12, gt=0, le=24 * 366)
+    requests_per_minute: int = Field(default=20_000, gt=0)
 
     @property
     def host_names(self) -> list[str]:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from dashboard import errors, session, ui
 from dashboard.account_widgets import local_minute, role_name
-from dashboard.strings import t
+from dashboard.strings import say, subject, t
 from guandian.services import accounts, backup_downloads
 from guandian.services.accounts import Account
 from guandian.users import LOCAL_USER, Role
@@ -94,6 +94,12 @@ def _accounts() -> None:
         _row(account)
 
 
+def _action(code: str) -> str:
+    """One that has no name yet is still shown."""
+    name = subject("admin").get(f"admin.action.{code}")
+    return say(name) if name else code
+
+
 def _audit() -> None:
     search = st.text_input(t("common.search"), placeholder=t("admin.audit.search"), max_chars=100, width=420)
     entries = accounts.audit_log(*session.acting(), _AUDIT_ROWS, search=search)
@@ -101,8 +107,14 @@ def _audit() -> None:
         ui.empty(t("admin.audit.none"), icon="history")
         return
     titles = [t(f"admin.audit.{column}") for column in ("time", "user", "action", "subject")]
-    rows = ((local_minute(each.time), each.user or "", each.action, each.subject) for each in entries)
-    st.dataframe([dict(zip(titles, row, strict=True)) for row in rows], hide_index=True, height=560)
+    rows = (
+        (local_minute(each.time), each.user or "", _action(each.action), each.subject) for each in entries
+    )
+    st.dataframe(
+        [dict(zip(titles, row, strict=True)) for row in rows],
+        hide_index=True,
+        height="content" if len(entries) < 15 else 560,
+    )
     if len(entries) == _AUDIT_ROWS:
         ui.caption(t("admin.audit.latest", n=_AUDIT_ROWS))
 

@@ -4,23 +4,24 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, exists, insert, select, update
+from sqlalchemy import Connection, delete, exists, insert, select, update
 
+from db.statements import AnyRow
 from db.tables.accounts import accounts, login_attempts
 from db.tables.base import store
 from db.tables.users import users
 
 _ANY = select(exists().select_from(accounts))
-_ACCOUNTS = select(users.c["id", "name", "role"], accounts.c["enabled", "created_at", "password_hash"]).join(
-    accounts
-)
+_ACCOUNTS = select(
+    *users.c["id", "name", "role"], *accounts.c["enabled", "created_at", "password_hash"]
+).join(accounts)
 
 
 def any_exist(connection: Connection) -> bool:
     return bool(connection.scalar(_ANY))
 
 
-def listed(connection: Connection) -> Sequence[Row[Any]]:
+def listed(connection: Connection) -> Sequence[AnyRow]:
     return connection.execute(_ACCOUNTS.order_by(users.c.id)).all()
 
 
@@ -41,7 +42,7 @@ def change_user(connection: Connection, user_id: int, **values: Any) -> None:
     connection.execute(update(users).filter_by(id=user_id).values(**values))
 
 
-def attempts(connection: Connection, name: str, address: str, since: datetime) -> Sequence[Row[Any]]:
+def attempts(connection: Connection, name: str, address: str, since: datetime) -> Sequence[AnyRow]:
     """Those on this name or from this address."""
     either = (login_attempts.c.name == name) | (login_attempts.c.address == address)
     return connection.execute(select(login_attempts).where(either, login_attempts.c.time > since)).all()

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from db.statements import AnyRow
 from db.tables.accounts import accounts, api_tokens, login_sessions
 from db.tables.base import now
 from db.tables.users import users
 
-_USER = select(users.c["id", "name", "role"])
+_USER = select(*users.c["id", "name", "role"])
 _BY_SESSION = (
     _USER.join(login_sessions)
     .join(accounts)
@@ -26,7 +26,7 @@ _BY_TOKEN = (
 )
 
 
-def session_user(connection: Connection, digest: str) -> Row[Any] | None:
+def session_user(connection: Connection, digest: str) -> AnyRow | None:
     return connection.execute(_BY_SESSION, {"digest": digest, "now": now()}).first()
 
 
@@ -39,14 +39,14 @@ def end_sessions(connection: Connection, **matching: object) -> None:
     connection.execute(delete(login_sessions).filter_by(**matching))
 
 
-def token_user(connection: Connection, digest: str) -> Row[Any] | None:
+def token_user(connection: Connection, digest: str) -> AnyRow | None:
     return connection.execute(_BY_TOKEN, {"digest": digest}).first()
 
 
-def tokens(connection: Connection, user_id: int | None) -> Sequence[Row[Any]]:
+def tokens(connection: Connection, user_id: int | None) -> Sequence[AnyRow]:
     """One user's or, with None, everyone's."""
     columns = api_tokens.c["id", "name", "user_id", "created_at", "used_at"]
-    query = select(columns, users.c.name.label("owner")).join(users).order_by(api_tokens.c.id)
+    query = select(*columns, users.c.name.label("owner")).join(users).order_by(api_tokens.c.id)
     return connection.execute(query if user_id is None else query.where(users.c.id == user_id)).all()
 
 

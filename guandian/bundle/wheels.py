@@ -81,7 +81,7 @@ def _wheels_in(folder: Path) -> dict[str, Path]:
 def _requirements(wheel: Path, extra: str, target: Target) -> list[Requirement]:
     with zipfile.ZipFile(wheel) as archive:
         info = next(each for each in zipfile.Path(archive).iterdir() if each.name.endswith(".dist-info"))
-        stated = map(Requirement, PathDistribution(info).requires or ())  # type: ignore[arg-type]
+        stated = map(Requirement, PathDistribution(info).requires or ())
     return [each for each in stated if target.needs(each, extra)]
 
 

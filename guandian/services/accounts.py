@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 from unicodedata import normalize
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from db.queries import accounts, audit, credentials, users
+from db.statements import AnyRow
 from engine.errors import NotFoundError, UserError
 from guandian import passwords
 from guandian.services.access import tidy_name
@@ -125,7 +125,7 @@ def name_key(name: str) -> str:
     return passwords.digest(" ".join(normalize("NFKC", name).casefold().split()))
 
 
-def find_account(connection: Connection, name: str) -> Row[Any] | None:
+def find_account(connection: Connection, name: str) -> AnyRow | None:
     key = name_key(name)
     return next((row for row in accounts.listed(connection) if name_key(row.name) == key), None)
 
@@ -137,7 +137,7 @@ def require_account(connection: Connection, name: str) -> Account:
     return _account(row)
 
 
-def _account(row: Row[Any]) -> Account:
+def _account(row: AnyRow) -> Account:
     return Account(row.id, row.name, row.role, row.enabled, row.created_at)
 
 

@@ -95,9 +95,18 @@ def test_a_login_survives_a_reload_and_ends_in_every_tab_at_logout(enter):
     other_tab.goto(mei.server.url)
     other_tab.get_by_role("button", name="Log out").click()
     expect(other_tab.get_by_role("button", name="Log in")).to_be_visible()
-
-    mei.page.evaluate("document.querySelector('a[href$=\"/account\"]')?.click()")
     expect(mei.page.get_by_role("button", name="Log in")).to_be_visible()
+
+
+def test_an_open_page_does_nothing_more_once_its_account_is_disabled(enter, office):
+    office.cli("users", "add", "leaver", "--role", "merchant", "--password-stdin", input=PASSWORD)
+    leaver = enter("leaver", "account")
+    leaver.page.route("**/_stcore/host-config", lambda route: route.abort())  # the page cannot tell
+    leaver.page.get_by_label("What it is for").fill("parting gift")
+    office.cli("users", "disable", "leaver")
+    leaver.page.get_by_role("button", name="Create token").click()
+    expect(leaver.page.get_by_role("button", name="Log in")).to_be_visible()
+    assert "parting gift" not in office.cli("users", "token", "list")
 
 
 def test_an_administrator_adds_an_account_whose_token_works_until_revoked(enter, office):

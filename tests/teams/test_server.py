@@ -1,6 +1,7 @@
 """The real server, started by the Procfile's lines, as a browser and a scraper reach it."""
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -21,9 +22,8 @@ from tests.browser.harness import free_port
 from tests.conftest import POSTGRES, postgres_database
 from tests.teams.clients import PASSWORD, bearer, log_in
 
-PROCFILE = dict(
-    line.split(": ", 1) for line in (Path(__file__).parents[2] / "Procfile").read_text("utf-8").splitlines()
-)
+ROOT = Path(__file__).parents[2]
+PROCFILE = dict(line.split(": ", 1) for line in (ROOT / "Procfile").read_text("utf-8").splitlines())
 COMMANDS = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="a Procfile's lines are for a POSIX shell")
@@ -83,13 +83,21 @@ def websocket_opens(client, **headers):
     return False
 
 
+def run_the_docs_scraper(client):
+    script = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "api.md").read_text("utf-8"), re.S)[1]
+    command = [sys.executable, "-c", script.replace(":8501", f":{client.base_url.port}")]
+    given = {"TOKEN": client.headers["authorization"].split()[1], "NO_PROXY": "127.0.0.1"}
+    return subprocess.check_output(command, env=os.environ | given, text=True, timeout=120)
+
+
 def test_the_worker_line_does_the_job_that_the_web_line_takes(site, client):
     workspace, environment = site
     client.headers.update(bearer(workspace, LOCAL_USER))
-    job = client.post("/api/import?dataset=shop", json={"reviews": [{"text": "很甜，非常满意"}]}).json()
+    job = client.post("/api/import?dataset=first", json={"reviews": [{"text": "很甜，非常满意"}]}).json()
     assert job["state"] == "queued"
     with running("worker", environment):
         eventually(lambda: client.get(f"/api/jobs/{job['id']}").json()["state"] == "done")
+        assert "done" in run_the_docs_scraper(client)
     (item,) = client.get(f"/api/items?dataset_id={job['dataset_id']}").json()["items"]
     assert item["label"] == "positive"
 
