@@ -15,7 +15,7 @@ def cohen_kappa(one: Sequence[Hashable], other: Sequence[Hashable]) -> float | N
 
 
 def krippendorff_alpha(units: Iterable[Sequence[Hashable]]) -> float | None:
-    """Nominal alpha (Krippendorff, 2011). A unit is the answers given to one item, by any number of people."""
+    """Nominal alpha (Krippendorff, 2011). A unit is all the answers given to one item."""
     totals: Counter[Hashable] = Counter()
     observed = 0.0
     for answers in units:

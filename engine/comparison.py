@@ -49,7 +49,7 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    """`kept` is the share of other texts whose verdict is unchanged. `flipped` are places among the examples."""
+    """`kept` is the share of other texts whose verdict is unchanged. `flipped` are examples' places."""
 
     accuracy: Change
     error: Change

@@ -1,12 +1,12 @@
 """Teaching a model people's labels without the data that made it, and without forgetting that data.
 
 Two things hold it in place. It rehearses its own verdicts on other texts (self-distillation), and what
-it learns is an offset from its old weights, which weight decay draws back towards them.
+it learns is an offset from its old weights, of which only a share is kept.
 """
 
 import gzip
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import random
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
@@ -14,22 +14,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor, nn
 from torch.nn.functional import one_hot
-from torch.nn.utils import parametrize
 
 from engine.batching import Inputs, Sequences
 from engine.classifier import Classifier, Example
 from engine.fitting import Progress, fit
 from engine.model_files import Model
-from engine.networks.base import Network, Schedule
+from engine.networks.base import Schedule
+from engine.offsets import Offsets, Paces
 from engine.opinions import TAGS, OpinionExample, OpinionTagger, opinion_lesson
 from engine.training import lesson
 
 REPLAY = Path(__file__).parent / "replay"
 _PROBES = 300
-_FEWEST_STEPS, _MOST_SHOWINGS = 60, 30_000
-_PRETRAINED_RATE = 3e-5
+_FEWEST_SHOWINGS, _MOST_SHOWINGS = 1000, 30_000
+_BATCH_SIZE, _RATE = 32, 1e-3
 
 
 class Text(NamedTuple):
@@ -39,17 +38,21 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipe:
-    """`rehearsal` is texts rehearsed for each showing of a label. A pace multiplies the learning rate."""
+    """`kept`: the share of an offset that stays. `rehearsal`: texts rehearsed for each showing of a label."""
 
-    passes: int = 6
-    rehearsal: float = 0.6
-    rehearsal_weight: float = 1.0
-    batch_size: int = 32
-    learning_rate: float = 1e-3
-    pull_back: float = 1.0
-    character_pace: float = 3.0
-    ngram_pace: float = 20.0
-    seed: int = 0
+    paces: Paces
+    kept: float
+    passes: int = 4
+    rehearsal: float = 2.0
+    rehearsal_weight: float = 2.0
+
+
+# A new kind of goods brings new words; a new way to mark opinions or take a side may need the layers too.
+RECIPES = {
+    "sentiment": Recipe(Paces(tokens=0.1, ngrams=0.01, layers=0), kept=0.5),
+    "stance": Recipe(Paces(tokens=0.1, ngrams=0, layers=0.005), kept=0.8, passes=6, rehearsal=1),
+    "opinions": Recipe(Paces(tokens=0.1, ngrams=0, layers=0.005), kept=0.8, passes=6, rehearsal=1),
+}
 
 
 def _replay(task: str) -> list[Text]:
@@ -66,35 +69,40 @@ def retrain(
     model: Model,
     examples: Sequence[Any],
     others: Sequence[Text] = (),
-    recipe: Recipe = Recipe(),
+    teacher: Model | None = None,
+    seed: int = 0,
     watch: Callable[[Progress, Model], None] = lambda progress, student: None,
 ) -> Model:
     """A copy of `model` that has learned `examples`: Examples, or for a tagger OpinionExamples.
 
-    `others` are texts of the user's own to rehearse. `watch` may try the student as it is so far.
+    `others` are texts of the user's own to rehearse. The verdicts rehearsed are those of `teacher`, an
+    ancestor, so that small losses do not add up over many retrainings. `watch` may try the student so far.
     """
-    showings = min(max(recipe.passes * len(examples), _FEWEST_STEPS * recipe.batch_size // 2), _MOST_SHOWINGS)
+    task, teacher = model.card.task, teacher or model
+    recipe = RECIPES[task]
+    showings = min(max(recipe.passes * len(examples), _FEWEST_SHOWINGS), _MOST_SHOWINGS)
     shown = list(islice(cycle(examples), max(showings, len(examples))))
     wanted = round(recipe.rehearsal * len(shown))
-    rehearsed = list(islice(cycle([*others[: wanted // 2], *_replay(model.card.task)[_PROBES:]]), wanted))
+    replay = _replay(task)[_PROBES:]
+    random.Random(f"{model.version}{seed}").shuffle(replay)
+    rehearsed = list(islice(cycle([*others[: wanted // 2], *replay]), wanted))
     inputs = (
-        _tagger_lesson(model, shown, rehearsed, recipe.rehearsal_weight)
-        if isinstance(model, OpinionTagger)
-        else lesson(model, shown + _own_verdicts(model, rehearsed, recipe.rehearsal_weight))
+        _tagger_lesson(teacher, shown, rehearsed, recipe.rehearsal_weight)
+        if isinstance(teacher, OpinionTagger)
+        else lesson(teacher, shown + _own_verdicts(teacher, rehearsed, recipe.rehearsal_weight))
     )
-    student = replace(
-        model, card=replace(model.card, version="", metrics={}), network=deepcopy(model.network)
-    )
-    pretrained = getattr(model.network.config, "pretrained", None)
-    rate = _PRETRAINED_RATE if pretrained else recipe.learning_rate
-    schedule = Schedule(1, recipe.batch_size, rate, recipe.pull_back, seed=recipe.seed)
+    network = deepcopy(model.network)
+    student = replace(model, card=replace(model.card, version="", metrics={}), network=network)
+    offsets = Offsets(network, recipe.paces, _RATE)
 
     def report(progress: Progress) -> None:
-        watch(progress, student)
-        student.network.train()
+        with offsets.shrunk(recipe.kept):
+            watch(progress, student)
+        network.train()
 
-    with _as_offsets(student.network, recipe):
-        fit(student.network, inputs, schedule, on_progress=report)
+    fit(network, inputs, Schedule(1, _BATCH_SIZE, _RATE, seed=seed), on_progress=report)
+    with offsets.shrunk(recipe.kept):
+        offsets.merge()
     return student
 
 
@@ -120,37 +128,3 @@ def _tagger_lesson(
     assert isinstance(tags, Sequences)
     given = one_hot(tags.values[: len(tags.values) - len(own)].long() - 1, len(TAGS)).half()
     return inputs.including(answer=Sequences(torch.cat([given, own]), tags.lengths))
-
-
-class _Offset(nn.Module):
-    """A weight as its old value, and `pace` times what is learned."""
-
-    old: Tensor
-
-    def __init__(self, weight: Tensor, pace: float) -> None:
-        super().__init__()
-        self.register_buffer("old", weight.detach().clone(), persistent=False)
-        self.pace = pace
-
-    def forward(self, learned: Tensor) -> Tensor:
-        return self.old.add(learned, alpha=self.pace)
-
-    def right_inverse(self, weight: Tensor) -> Tensor:
-        return (weight - self.old) / self.pace
-
-
-@contextmanager
-def _as_offsets(network: Network, recipe: Recipe) -> Iterator[None]:
-    """A row of a table moves only when its token is met, so it can move fast and disturb nothing else."""
-    paces = {nn.EmbeddingBag: recipe.ngram_pace, nn.Embedding: recipe.character_pace}
-    weights = [
-        (module, name, weight, paces.get(type(module), 1.0))
-        for module in network.modules()
-        for name, weight in module.named_parameters(recurse=False)
-        if weight.requires_grad
-    ]
-    for module, name, weight, pace in weights:
-        parametrize.register_parametrization(module, name, _Offset(weight, pace))
-    yield
-    for module, name, _, _ in weights:
-        parametrize.remove_parametrizations(module, name)

@@ -17,7 +17,7 @@ CLAIMS = assignments.c.held | (assignments.c.outcome == "skipped")
 
 
 def plan(connection: Connection, dataset_id: int) -> AnyRow | None:
-    query = select(labelling_plans.c["overlap", "readers", "guidelines"]).filter_by(dataset_id=dataset_id)
+    query = select(*labelling_plans.c["overlap", "readers", "guidelines"]).filter_by(dataset_id=dataset_id)
     return connection.execute(query).first()
 
 
@@ -78,7 +78,7 @@ def _release(connection: Connection, whose: ColumnElement[bool]) -> None:
 def takers(connection: Connection, item_ids: Sequence[int], task: str) -> dict[int, set[int]]:
     """For each item, the people who hold it, have skipped it or have labelled it."""
     claimed = select(assignments.c.item_id, desks.c.user_id).join(desks).where(desks.c.task == task, CLAIMS)
-    labelled = select(labels.c["item_id", "user_id"]).where(labels.c.task == task, stands())
+    labelled = select(*labels.c["item_id", "user_id"]).where(labels.c.task == task, stands())
     found: dict[int, set[int]] = defaultdict(set)
     for batch in batches(item_ids):
         for query in (claimed, labelled):

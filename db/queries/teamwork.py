@@ -84,7 +84,7 @@ def labelled(connection: Connection, dataset_ids: Sequence[int], task: str) -> S
 
 def unlabelled(connection: Connection, dataset_ids: Sequence[int], task: str, limit: int) -> Sequence[AnyRow]:
     """A random draw of texts and targets, none of them from the part that is held out."""
-    query = select(items.c["text", "target"]).where(
+    query = select(*items.c["text", "target"]).where(
         items.c.dataset_id.in_(dataset_ids), source(task) == "model", items.c.label != "", ~held_out()
     )
     return connection.execute(query.order_by(items.c.identity).limit(limit)).all()

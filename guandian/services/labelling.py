@@ -60,7 +60,7 @@ def take_hand(workspace: Workspace, user: User, queue: Queue) -> Hand:
 def answer(
     workspace: Workspace, user: User, queue: Queue, item_id: int, label: str, suggested: str | None
 ) -> None:
-    """`suggested` is the model's label if the person was shown it. In the queue "disputed" this is a ruling."""
+    """`suggested` is the model's label, if it was shown. In the queue "disputed" an answer is a ruling."""
     with workspace.write() as connection:
         _require_item(connection, user, queue, item_id)
         if queue.task == "opinions":

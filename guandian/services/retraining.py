@@ -30,8 +30,8 @@ REASONS = {
     "too_few": Message(
         f"There are too few labels. Retraining needs {FEWEST_TO_LEARN} to learn from, and {FEWEST_TO_JUDGE} "
         "held-out ones that were drawn at random or imported, in datasets that allow training.",
-        f"标注太少。重新训练需要 {FEWEST_TO_LEARN} 条用于学习，另需 {FEWEST_TO_JUDGE} 条随机抽取或导入的留出标注，"
-        "且数据集须允许用于训练。",
+        f"标注太少。重新训练需要 {FEWEST_TO_LEARN} 条用于学习，另需 "
+        f"{FEWEST_TO_JUDGE} 条随机抽取或导入的留出标注，且数据集须允许用于训练。",
     ),
     "nothing_new": Message(
         "The model in use has already learned exactly these labels. Add more, then retrain.",
@@ -51,7 +51,7 @@ REASONS = {
         "新模型对太多无关文本改变了判断，因此没有启用。",
     ),
     "unproven": Message(
-        "The difference is small enough to be chance, so the new model is not in use. More labels may settle it.",
+        "The difference is small enough to be chance, so the new model is not in use. Label more.",
         "两个模型的差别可能只是偶然，因此没有启用新模型。增加标注后也许能分出高下。",
     ),
     "overtaken": Message(
@@ -70,12 +70,14 @@ _MOST_FLIPS = 200
 class Retraining:
     """A job's `detail`, and a stored version's. What is not yet known is empty.
 
+    base: the version that it began from. origin: the model that the line of retrainings began from.
     curve: the share of the training done, the loss, and the accuracy on held-out labels, which is only shown.
     flips: an item's id, its label, and the old and the new model's answers.
     """
 
     task: Task
     base: str = ""
+    origin: str = ""
     digest: str = ""
     stock: dict[str, Any] = field(default_factory=dict)
     curve: list[tuple[float, float | None, float]] = field(default_factory=list)
@@ -134,21 +136,20 @@ def _learn(step: jobs.Step, task: Task) -> Retraining:
     from engine.retraining import probes
 
     workspace, user = step.workspace, step.user
-    current = models.load_model(workspace, user, task)
+    versions = models.list_versions(workspace, user, task, shipped=True)
+    serving = next(each for each in versions if each.active)
+    current = models.load_model(workspace, user, task, serving.key)
+    origin = next((each for each in versions if each.key == serving.detail.get("origin")), serving)
     given = lessons.gather(workspace, user, task, current.card.labels)
-    run = Retraining(task, current.version, given.digest, asdict(given.stock))
+    run = Retraining(task, current.version, origin.key, given.digest, asdict(given.stock))
     if not given.stock.enough:
         return replace(run, finding="too_few")
-    before = mark(current, given.judge)
-    if any(
-        each.active and each.detail.get("digest") == run.digest
-        for each in models.list_versions(workspace, user)
-    ):
+    if serving.detail.get("digest") == run.digest:
         return replace(run, finding="nothing_new")
 
     candidate = _teach(step, run, current, given)
     step.report(message=_COMPARING)
-    after = mark(candidate, given.judge)
+    before, after = mark(current, given.judge), mark(candidate, given.judge)
     pairs = list(zip(answers(current, probes(task)), answers(candidate, probes(task)), strict=True))
     found = compare(before, after, kept=sum(old == new for old, new in pairs) / len(pairs))
     flips = [
@@ -164,7 +165,7 @@ def _learn(step: jobs.Step, task: Task) -> Retraining:
         finding=found.finding,
     )
     figures = {"accuracy": found.accuracy.after, "examples": len(given.judge)}
-    data = (*current.card.data, f"{len(given.learn):,} of this store's labels")
+    data = (*origin.card.data, f"{len(given.learn):,} of this store's labels")
     card = replace(candidate.card, data=data, metrics={"held_out": figures})
     step.report()  # a cancelled job stores nothing
     models.store_model(workspace, user, replace(candidate, card=card), asdict(run))
@@ -191,7 +192,9 @@ def _teach(step: jobs.Step, run: Retraining, current: "Model", given: Lessons) -
             step.report(progress.step, progress.steps, _TRAINING, asdict(run))
 
     step.report(message=_TRAINING, detail=asdict(run))
-    return unpack(pack(retrain(current, given.learn, [Text(*row) for row in given.others], watch=watch)))
+    teacher = models.load_model(step.workspace, step.user, run.task, run.origin)
+    others = [Text(*row) for row in given.others]
+    return unpack(pack(retrain(current, given.learn, others, teacher, watch=watch)))
 
 
 def _promote(step: jobs.Step, run: Retraining) -> Retraining:

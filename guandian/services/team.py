@@ -99,7 +99,8 @@ def set_plan(workspace: Workspace, user: User, dataset_id: int, plan: Plan) -> N
             raise UserError(
                 f"Give an overlap of 0 to 100%, 2 to {MOST_READERS} people for it, "
                 f"and guidelines of at most {MAX_GUIDELINES:,} characters.",
-                f"重叠比例须为 0 到 100%，每条由 2 到 {MOST_READERS} 人标注，标注规范不超过 {MAX_GUIDELINES} 字。",
+                f"重叠比例须为 0 到 100%，每条由 2 到 {MOST_READERS} 人标注，"
+                f"标注规范不超过 {MAX_GUIDELINES} 字。",
             )
         desks.set_plan(connection, dataset_id, **asdict(plan))
         audit.record(connection, user.id, "labels.plan", dataset.name)
@@ -126,7 +127,7 @@ def progress(workspace: Workspace, user: User, dataset_id: int, task: Task) -> P
 
 
 def agreement(workspace: Workspace, user: User, dataset_id: int, task: Task) -> Agreement:
-    """Each person's latest label counts. A reviewer's ruling does not, having been made with the others in view."""
+    """Each person's latest label counts. A ruling does not: it was made with the others in view."""
     user.require(Permission.LABEL)
     units: defaultdict[int, dict[str, Hashable]] = defaultdict(dict)
     with workspace.read() as connection:

@@ -137,7 +137,7 @@ def test_a_cancelled_job_stores_nothing_and_a_killed_one_is_run_again(
         jobs.run_job(workspace, user, job.id)
     assert models.list_versions(workspace, user) == []
     with monkeypatch.context() as patch:
-        patch.setattr(job_steps, "now", lambda later=job.created_at.replace(year=9000): later)
+        patch.setattr(job_steps, "now", lambda: job.created_at.replace(year=2400))
         job_steps.recover(workspace)
     assert jobs.run_job(workspace, user, job.id).state == ("done" if killed else "cancelled")
     assert [version.active for version in models.list_versions(workspace, user)] == [True] * killed

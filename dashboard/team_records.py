@@ -1,0 +1,147 @@
+"""Each item's history, the batches that labels came in, and files of labels."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+from markupsafe import Markup
+
+from dashboard import errors, session, ui
+from dashboard.account_widgets import local_minute
+from dashboard.annotator import annotator, picked_name
+from dashboard.label_cards import answer_badges, label_badges, plain
+from dashboard.model_training import labelled_upload
+from dashboard.strings import t
+from dashboard.tables import table
+from engine.labels import Task
+from engine.writers import MEDIA_TYPES
+from guandian.services import label_files, labels, team
+from guandian.services.access import FILLED_WITH, Dataset
+from guandian.services.items import Filter
+from guandian.services.labels import LabelRecord
+from guandian.users import Permission
+
+_PAGE_SIZE = 10
+_FORMATS: dict[label_files.LabelFormat, str] = {
+    "csv": MEDIA_TYPES["csv"],
+    "jsonl": MEDIA_TYPES["jsonl"],
+    "json": "application/json",
+}
+
+
+def _paged(rows: Sequence[object], key: str) -> slice:
+    pages = -(-len(rows) // _PAGE_SIZE)
+    page = st.pagination(pages, key=f"{key}-{pages}") if pages > 1 else 1
+    return slice((page - 1) * _PAGE_SIZE, page * _PAGE_SIZE)
+
+
+def _event(record: LabelRecord, history: Sequence[LabelRecord]) -> list[str]:
+    about = next((each for each in history if each.id == record.undoes), record)
+    said = label_badges(about.task, about.value or "")
+    if record.undoes:
+        how = t("team.history.undid", name=about.user)
+    else:
+        how = t("team.history.ruling") if record.adjudicated else t(f"team.method.{record.method}")
+    return [
+        local_minute(record.created_at),
+        record.user,
+        said if record.stands else Markup("<s>{}</s>").format(said),
+        how,
+    ]
+
+
+def history_tab(dataset: Dataset, task: Task) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        search = st.text_input(
+            t("common.search"),
+            max_chars=100,
+            key="history-search",
+            placeholder=t("filters.search"),
+            label_visibility="collapsed",
+            icon=":material/search:",
+        )
+        found = session.cached(team.lately_labelled, Filter((dataset.id,), search=search.strip()))
+        page = _paged(found, f"history-{dataset.id}")
+    if not found:
+        ui.empty(t("team.history.none"), icon="history")
+    for item in found[page]:
+        history = session.cached(labels.label_history, item.id)
+        with st.container(border=True, gap="xsmall", key=f"gd-card-history-{item.id}"):
+            ui.html(plain(item))
+            if item.label and item.predicted:
+                now = Markup(
+                    '<p class="gd-meta gd-chips"><span>{}</span>{}<span>{}</span><span>{}</span>{}</p>'
+                )
+                source = t(f"team.source.{item.label_source}")
+                label, predicted = answer_badges(item.label), answer_badges(item.predicted)
+                ui.html(now.format(t("team.history.now"), label, source, t("label.suggestion"), predicted))
+            table([], (_event(record, history) for record in history))
+
+
+@errors.callback
+def _withdraw(batch_id: int) -> None:
+    count = labels.withdraw_batch(session.workspace(), annotator(picked_name()), batch_id)
+    ui.toast(t("team.batches.withdrawn", n=count), "undo")
+
+
+def batches_tab(dataset: Dataset, task: Task) -> None:
+    batches, user = session.cached(team.list_batches, dataset.id), session.user()
+    if not batches:
+        ui.empty(t("team.batches.none"), t("team.batches.note"), "layers")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        ui.caption(t("team.batches.note"))
+        page = _paged(batches, f"batches-{dataset.id}")
+    line = Markup('<p class="gd-meta"><b>{}</b>{}<span>{}</span><span>{}</span></p>')
+    for batch in batches[page]:
+        card = st.container(border=True, key=f"gd-card-batch-{batch.id}")
+        with card, st.container(horizontal=True, vertical_alignment="center"):
+            count = t("team.batches.count", standing=batch.standing, n=batch.size)
+            ui.html(
+                line.format(
+                    batch.user,
+                    ui.badge(t(f"team.method.{batch.method}")),
+                    count,
+                    local_minute(batch.created_at),
+                )
+            )
+            if batch.standing and (batch.user_id == user.id or user.can(Permission.REVIEW)):
+                with st.popover(t("team.batches.withdraw"), key=f"ask-withdraw-{batch.id}"):
+                    ui.caption(t("team.batches.warning"))
+                    words = t("team.batches.confirm", n=batch.standing)
+                    st.button(
+                        words, f"withdraw-{batch.id}", on_click=_withdraw, args=(batch.id,), type="primary"
+                    )
+
+
+def import_form(dataset: Dataset | None) -> None:
+    """Into this dataset, or with none into a new one that is named after the file."""
+    attempt = st.session_state.setdefault("label-imports", 0)
+    with ui.panel(t("team.files.import"), t("team.files.import_note")):
+        files = labelled_upload(
+            dataset.task if dataset else "sentiment", f"label-file-{attempt}", several=False
+        )
+        if st.button(t("team.files.run"), type="primary", disabled=not files, icon=":material/upload:"):
+            with errors.shown(), st.spinner(t("common.job.running")):
+                into = dataset.id if dataset else files[0].name.rsplit(".", 1)[0]
+                user = annotator(picked_name() if dataset else None)
+                done = label_files.import_labels(session.workspace(), user, into, files[0])
+                st.session_state["label-imports"] += 1
+                st.session_state["label-imported"] = t("team.files.done", n=done.labelled, added=done.added)
+                st.rerun()
+
+
+def files_tab(dataset: Dataset, task: Task) -> None:
+    with st.grid(2, min_column_width=380):
+        if dataset.managed_by(session.user()) and session.user().can(FILLED_WITH[dataset.kind]):
+            import_form(dataset)
+        with ui.panel(t("team.files.export"), t("team.files.export_note")):
+            for kind, media_type in _FORMATS.items():
+                st.download_button(
+                    t(f"team.files.format.{kind}"),
+                    partial(label_files.export_labels, *session.acting(), dataset.id, kind),
+                    file_name=f"labels.{kind}",
+                    mime=media_type,
+                    on_click="ignore",
+                    icon=":material/download:",
+                )
