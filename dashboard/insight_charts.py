@@ -101,16 +101,16 @@ def paired(names: Sequence[str], upper: Series, lower: Series, notes: Sequence[s
 def heat_map(names: Sequence[str], columns: Sequence[Series]) -> go.Figure:
     """Cells are drawn as bars, since those can be clicked."""
     figure = charts.figure(44 + 36 * len(names))
-    highest = max(share.value for column in columns for share in column.shares) or 1
+    highest = max(share.enough * share.value for column in columns for share in column.shares) or 1
     for number, column in enumerate(columns):
-        depths = [share.value / highest for share in column.shares]
+        depths = [share.enough * share.value / highest for share in column.shares]
         figure.add_bar(
             x=[0.95] * len(names),
             base=number - 0.475,
             orientation="h",
             width=0.9,
             marker_color=sample_colorscale([theme.PAPER, column.colour], depths),
-            text=[percent(share.value) if share.count else "–" for share in column.shares],
+            text=[percent(share.value) if share.count and share.enough else "–" for share in column.shares],
             textposition="inside",
             insidetextanchor="middle",
             textangle=0,
@@ -147,13 +147,19 @@ def lines(periods: Sequence[Group[Period]], series: Sequence[Series], height: in
     figure = charts.figure(height)
     starts, names = [period.key.first for period in periods], [period.name for period in periods]
     for number, each in enumerate(series):
-        edge = [share.high for share in each.shares] + [share.low for share in each.shares][::-1]
+        known = [(start, share) for start, share in zip(starts, each.shares, strict=True) if share.enough]
+        edge = [(start, share.high) for start, share in known] + [
+            (start, share.low) for start, share in known[::-1]
+        ]
         band = {"fill": "toself", "fillcolor": each.colour, "opacity": 0.14, "mode": "none"}
-        figure.add_scatter(x=starts + starts[::-1], y=edge, hoverinfo="skip", showlegend=False, **band)
+        figure.add_scatter(
+            x=[x for x, _ in edge], y=[y for _, y in edge], hoverinfo="skip", showlegend=False, **band
+        )
         figure.add_scatter(
             x=starts,
-            y=[share.value for share in each.shares],
+            y=[share.value if share.enough else None for share in each.shares],
             mode="lines+markers",
+            connectgaps=True,
             line={"color": each.colour, "width": 2},
             marker_size=8,
             cliponaxis=False,

@@ -12,7 +12,7 @@ from engine.writers import MEDIA_TYPES
 from guandian.services import datasets
 from guandian.services.datasets import Totals
 from guandian.services.insights import report, selection
-from guandian.services.insights.basis import Basis
+from guandian.services.insights.basis import Across, Basis
 from guandian.users import Permission
 
 _TABS = ("positive", "neutral", "negative")
@@ -45,16 +45,21 @@ def open_page(page: str) -> Scope | None:
 
 
 def answer(sentence: str, note: str = "", tone: str = "accent") -> None:
-    ui.html(Markup('<div class="gd-answer gd-{}"><h2>{}</h2><p>{}</p></div>').format(tone, sentence, note))
+    ui.html(Markup('<div class="gd-takeaway gd-{}"><h2>{}</h2><p>{}</p></div>').format(tone, sentence, note))
 
 
 def listed(names: list[str]) -> str:
     return t("insights.comma").join(names)
 
 
-def adjusted_note(scope: Scope) -> str:
-    """What to say under a chart that compares periods or SKUs."""
-    return f" {t('insights.same_mix')}" if session.cached(selection.basis, scope.filter).scraped else ""
+def sentences(*parts: str) -> str:
+    return ("" if language() == "zh" else " ").join(filter(None, parts))
+
+
+def with_mix(note: str, scope: Scope, across: Across = "time") -> str:
+    """A chart's note, which also says if its groups are compared within star bands."""
+    adjusted = session.cached(selection.basis, scope.filter).within_bands(across)
+    return sentences(note, t("insights.same_mix") if adjusted else "")
 
 
 def _downloads(scope: Scope) -> None:

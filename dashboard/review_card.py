@@ -12,7 +12,7 @@ from dashboard.opinion_editor import opinion_editor
 from dashboard.strings import t
 from engine.explanation import Span
 from engine.insights.hazards import find_hazards
-from engine.issues import name_issue
+from engine.issues import find_complaints
 from engine.labels import SENTIMENTS, Opinion
 from guandian.services import labels, models, scoring
 from guandian.services.items import Filter, Item
@@ -25,19 +25,24 @@ def _spans(text: str, model_version: str) -> tuple[Span, ...]:
     return scoring.explain_text(*session.acting(), text).spans
 
 
-def _highlighted(text: str, opinions: tuple[Opinion, ...], why: Filter | None, by: Weight) -> Markup:
+def _highlighted(
+    text: str, opinions: tuple[Opinion, ...], sentiment: str | None, why: Filter | None, by: Weight
+) -> Markup:
     """A review that is listed for an aspect shows its words on it; any other, the model's reasons."""
     if why and why.hazards:
         hazards = find_hazards(text).items()
         return marked(text, (Mark(*span, "negative") for hazard, span in hazards if hazard in why.hazards))
-    if why and (why.aspect or why.polarity or why.issue or (why.complains and opinions)):
-        polarity = "negative" if why.complains else why.polarity
+    if why and (why.issue or why.complains):
+        complaints = [
+            each for each in find_complaints(text, opinions, sentiment) if why.issue in (None, each.issue)
+        ]
+        if complaints or why.issue:
+            return marked(text, (Mark(each.start, each.end, "negative") for each in complaints))
+    if why and (why.aspect or why.polarity):
         wanted = (
             Mark(each.start, each.end, each.polarity)
             for each in opinions
-            if why.aspect in (None, each.aspect)
-            and polarity in (None, each.polarity)
-            and (why.issue is None or why.issue == name_issue(text, each))
+            if why.aspect in (None, each.aspect) and why.polarity in (None, each.polarity)
         )
         return marked(text, wanted)
     spans = _spans(text, models.classifier(*session.acting()).version)
@@ -58,14 +63,17 @@ def facts(item: Item) -> Markup:
 def review_markup(item: Item, why: Filter | None = None, by: Weight = "contribution") -> Markup:
     """Everything that the shopper gave. `why` is the filter that found the review."""
     body = facts(item)
+    sentiments = (item.predicted, item.follow_up_label) if item.opinions_source == "model" else (None, None)
     if item.placeholder:
         body += Markup('<p class="gd-text gd-faint">{}</p>').format(item.text)
     elif item.text:
-        body += Markup('<p class="gd-text">{}</p>').format(_highlighted(item.text, item.opinions, why, by))
+        body += Markup('<p class="gd-text">{}</p>').format(
+            _highlighted(item.text, item.opinions, sentiments[0], why, by)
+        )
     if item.follow_up:
         tone = item.follow_up_label or "muted"
         name = t("reviews.follow_up") + (f" · {t(f'common.label.{tone}')}" if item.follow_up_label else "")
-        text = _highlighted(item.follow_up, item.follow_up_opinions, why, by)
+        text = _highlighted(item.follow_up, item.follow_up_opinions, sentiments[1], why, by)
         body += Markup('<p class="gd-quote gd-{}">{} {}</p>').format(tone, ui.badge(name, tone), text)
     return Markup('<article class="gd-review">{}</article>').format(body)
 

@@ -8,7 +8,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from db.tables.insights import copies, hazards
+from db.tables.insights import complaints, copies, hazards
 from db.tables.items import items, opinions
 
 
@@ -24,7 +24,7 @@ class Filter:
     since: date | None = None
     until: date | None = None  # that day included
     search: str = ""  # words apart by spaces, each of them in the text, follow-up or target
-    aspect: str | None = None  # aspect, polarity and issue must hold of one and the same opinion
+    aspect: str | None = None  # aspect and polarity must hold of one and the same opinion
     polarity: str | None = None
     issue: str | None = None
     corrected: bool | None = None  # whether a person gave the label
@@ -71,13 +71,15 @@ def conditions(chosen: Filter) -> list[ColumnElement[bool]]:
     if chosen.placeholder is not None:
         found.append(items.c.placeholder == chosen.placeholder)
     found.extend(mentions(word) for word in chosen.search.split())
-    if chosen.aspect or chosen.polarity or chosen.issue:
+    if chosen.aspect or chosen.polarity:
         found.append(_has_opinion(chosen))
     return found + _findings(chosen)
 
 
 def _findings(chosen: Filter) -> list[ColumnElement[bool]]:
-    found = []
+    found: list[ColumnElement[bool]] = []
+    if chosen.issue:
+        found.append(items.c.id.in_(select(complaints.c.item_id).filter_by(issue=chosen.issue)))
     if chosen.keywords:
         found.append(or_(*map(mentions, chosen.keywords)))
     if chosen.complains:
@@ -96,7 +98,7 @@ def _findings(chosen: Filter) -> list[ColumnElement[bool]]:
 
 
 def _complains() -> ColumnElement[bool]:
-    return or_(items.c.label == "negative", _has_opinion(Filter((), polarity="negative")))
+    return or_(items.c.label == "negative", exists().where(complaints.c.item_id == items.c.id))
 
 
 def is_uneasy() -> ColumnElement[bool]:
@@ -119,7 +121,7 @@ def mentions(word: str) -> ColumnElement[bool]:
 
 def _has_opinion(chosen: Filter) -> ColumnElement[bool]:
     opinion = opinions.alias()  # the outer query may be reading opinions too
-    wanted = {"aspect": chosen.aspect, "polarity": chosen.polarity, "issue": chosen.issue}
+    wanted = {"aspect": chosen.aspect, "polarity": chosen.polarity}
     return exists().where(
         opinion.c.item_id == items.c.id,
         *(opinion.c[name] == value for name, value in wanted.items() if value),

@@ -2,9 +2,10 @@
 
 import re
 import tomllib
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.errors import Message
 from engine.labels import ASPECTS, Opinion
@@ -13,9 +14,17 @@ from engine.text import normalise
 from engine.wording import NAMES
 
 _NOT = "(?:[不没无](?:是|太|够|怎么|咋|算|很|大|那么|特别|非常|有|什么|啥|任何|多少|一点儿?){0,3})"
+_IN_CLAUSE = "[^,。!?;~ ]"
 _CLAUSE_REACH = 20
-_CLAUSE_HEAD = re.compile(r"[^,。!?;~ ]*$")
-_CLAUSE_TAIL = re.compile(r"[^,。!?;~ ]*")
+_CLAUSE_HEAD = re.compile(f"{_IN_CLAUSE}*$")
+_CLAUSE_TAIL = re.compile(f"{_IN_CLAUSE}*")
+_RESERVATION = re.compile("太|有[点些]|[偏略稍差]|比较|就是|不(?!错)|[坏破烂慢漏霉虫]")
+
+
+class Complaint(NamedTuple):
+    issue: str
+    start: int
+    end: int
 
 
 @cache
@@ -24,22 +33,21 @@ def _kinds() -> dict[str, dict[str, Any]]:
 
 
 @cache
-def _patterns(aspect: str) -> list[tuple[str, re.Pattern[str]]]:
+def _patterns(aspect: str | None) -> list[tuple[str, re.Pattern[str]]]:
+    """For a complaint about the aspect; with None, for a text in which no complaint is known."""
     patterns = []
     for issue, kind in _kinds().items():
-        parts = [words for aspects, words in kind.get("within", {}).items() if aspect in aspects.split()]
-        if source := "|".join(filter(None, [kind.get("words"), *parts])):
-            patterns.append((issue, re.compile(source.replace("¬", _NOT).replace("…", ".{0,5}"))))
+        within = (words for aspects, words in kind.get("within", {}).items() if aspect in aspects.split())
+        if source := "|".join(filter(None, [kind.get("words"), aspect and kind.get("about"), *within])):
+            patterns.append((issue, re.compile(source.replace("~", _IN_CLAUSE).replace("¬", _NOT))))
     return patterns
 
 
-def name_issue(text: str, opinion: Opinion) -> str | None:
-    """The issue of a complaint, from its own words or else from its clause. None for any other opinion.
+def name_issue(text: str, opinion: Opinion) -> str:
+    """The issue of a negative opinion, from its own words or else from its clause.
 
-    A complaint that names no known fault (质量太差) gets its aspect as its issue.
+    One that names no known fault (质量太差) gets its aspect as its issue.
     """
-    if opinion.polarity != "negative":
-        return None
     first = max(opinion.start - _CLAUSE_REACH, 0)
     near = normalise(text[first : opinion.end + _CLAUSE_REACH])
     start, end = opinion.start - first, opinion.end - first
@@ -50,6 +58,34 @@ def name_issue(text: str, opinion: Opinion) -> str | None:
             if pattern.search(near, *stretch) and asserted(pattern, near, *stretch):
                 return issue
     return opinion.aspect
+
+
+def find_complaints(text: str, opinions: Iterable[Opinion], sentiment: str | None) -> list[Complaint]:
+    """One for each issue that the text complains of. `sentiment` is None if a person gave the opinions.
+
+    A model's opinions are checked against the text's sentiment. In a positive text, a complaint must name
+    a fault and sound like one. In any other, words that are a complaint by themselves count too, since many,
+    such as 虚假宣传, belong to no aspect.
+    """
+    negative = (each for each in opinions if each.polarity == "negative")
+    found = [Complaint(name_issue(text, each), each.start, each.end) for each in negative]
+    if sentiment == "positive":
+        found = [
+            each for each in found if is_named(each.issue) and _RESERVATION.search(text, each.start, each.end)
+        ]
+    elif sentiment:
+        found += _plain_complaints(normalise(text))
+    firsts = {each.issue: each for each in reversed(found)}
+    return sorted(firsts.values(), key=lambda each: each.start)
+
+
+def _plain_complaints(text: str) -> Iterator[Complaint]:
+    taken: list[tuple[int, int]] = []
+    for issue, pattern in _patterns(None):
+        match = asserted(pattern, text) if pattern.search(text) else None
+        if match and not any(start < match.end() and match.start() < end for start, end in taken):
+            taken.append(match.span())
+            yield Complaint(issue, *match.span())
 
 
 def issues() -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from dashboard import errors, insight_charts, session, theme, ui
 from dashboard.drill import linked_chart, word_reviews
 from dashboard.filters import Scope
 from dashboard.insight_charts import Series, side_series
-from dashboard.insight_frame import adjusted_note, answer, open_page
+from dashboard.insight_frame import answer, open_page, sentences, with_mix
 from dashboard.strings import say, t
 from engine.insights.shares import FEWEST_REVIEWS, percent
 from engine.labels import SENTIMENTS
@@ -24,13 +24,13 @@ def _behind(topic: Topic, side: Side, chosen: Filter, *where: str) -> tuple[str,
 
 
 def _answer(found: Aspects) -> None:
-    sentences = []
+    said = []
     for side in SIDES[::-1]:
         topic = max(found.topics, key=lambda topic: found.overall[topic, side].value)
         if (share := found.overall[topic, side]).count:
-            sentences.append(t(f"aspects.answer.{side}", name=say(topic.name), share=percent(share.value)))
-    if sentences:
-        answer(" ".join(sentences))
+            said.append(t(f"aspects.answer.{side}", name=say(topic.name), share=percent(share.value)))
+    if said:
+        answer(sentences(*said))
 
 
 def _overall(found: Aspects, chosen: Filter) -> None:
@@ -48,7 +48,7 @@ def _heat_map(found: Aspects, scope: Scope) -> None:
         (field for field, table in found.by.items() if table.groups),
         key=lambda field: len(found.by[field].groups) < 2,
     )
-    with ui.panel(t("aspects.heat.title"), t("aspects.heat.note") + adjusted_note(scope)):
+    with ui.panel(t("aspects.heat.title"), t("aspects.heat.note")):
         if not fields:
             named = scope.facets.products or scope.facets.skus
             ui.caption(t("aspects.heat.few", n=FEWEST_REVIEWS) if named else t("aspects.heat.missing"))
@@ -60,7 +60,8 @@ def _heat_map(found: Aspects, scope: Scope) -> None:
                 "heat-side",
             )
             names = {field: t(f"overview.by.{field}") for field in fields}
-            table = found.by[ui.switch(t("aspects.heat.rows"), names, f"heat-{'-'.join(fields)}")]
+            field = ui.switch(t("aspects.heat.rows"), names, f"heat-{'-'.join(fields)}")
+        table = found.by[field]
         columns = [
             Series(say(each.name), theme.COLOURS[side], table.shares[each, side]) for each in found.topics
         ]
@@ -71,17 +72,14 @@ def _heat_map(found: Aspects, scope: Scope) -> None:
                 found.topics[column], side, table.groups[row].reviews, table.groups[row].name
             ),
         )
-        if table.left_out:
-            ui.caption(
-                t("aspects.heat.left_out", n=table.left_out, fewest=FEWEST_REVIEWS, most=aspects.MOST_GROUPS)
-            )
+        rest = t("aspects.heat.left_out", n=table.left_out, fewest=FEWEST_REVIEWS, most=aspects.MOST_GROUPS)
+        if note := with_mix(rest if table.left_out else "", scope, field):
+            ui.caption(note)
 
 
 def _trend(found: Aspects, scope: Scope) -> None:
     periods = found.trend.groups
-    with ui.panel(
-        t("aspects.trend.title"), t("insights.trend_note", n=FEWEST_REVIEWS) + adjusted_note(scope)
-    ):
+    with ui.panel(t("aspects.trend.title"), with_mix(t("insights.trend_note", n=FEWEST_REVIEWS), scope)):
         if len(periods) < 2:
             ui.caption(t("insights.few_periods") if scope.facets.first_day else t("overview.missing.dates"))
             return

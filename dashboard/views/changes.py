@@ -9,7 +9,7 @@ from dashboard import insight_charts, session, theme, ui
 from dashboard.drill import linked_chart, linked_stats, reviews_button
 from dashboard.filters import Scope
 from dashboard.insight_charts import Series
-from dashboard.insight_frame import adjusted_note, answer, listed, open_page
+from dashboard.insight_frame import answer, listed, open_page, sentences, with_mix
 from dashboard.strings import say, t
 from engine.insights.shares import FEWEST_REVIEWS, percent
 from guandian.services.insights import changes
@@ -22,11 +22,12 @@ _MOST_ISSUES = 10
 
 
 def _answer(alerts: list[Alert], scope: Scope) -> None:
-    if rising := list(dict.fromkeys(say(alert.name) for alert in alerts if alert.ongoing)):
+    since = {alert.name: alert.period.first for alert in reversed(alerts) if alert.ongoing}
+    if rising := [t("changes.since", name=say(name), day=day) for name, day in reversed(since.items())]:
         answer(t("changes.answer.rising", names=listed(rising[:4])), t("changes.method"), "negative")
     else:
         earlier = t("changes.answer.earlier", n=len(alerts)) if alerts else t("changes.method")
-        answer(t("changes.answer.calm"), earlier + adjusted_note(scope))
+        answer(t("changes.answer.calm"), with_mix(earlier, scope))
 
 
 def _alert_trend(alert: Alert, chosen: Filter, key: str) -> None:
@@ -52,7 +53,7 @@ def _alert(alert: Alert, chosen: Filter, position: int) -> None:
     shares = {"now": percent(alert.now.value), "before": percent(alert.before.value)}
     interval = {"low": percent(alert.now.low), "high": percent(alert.now.high)}
     note = t("changes.alert.note", period=alert.period, n=alert.now.count, size=alert.now.size, **interval)
-    note += f" {t('insights.same_mix')}" if alert.within_bands else ""
+    note = sentences(note, t("insights.same_mix") if alert.within_bands else "")
     body = Markup('<div class="gd-issue"><h3>{} {}</h3><p><b>{before} → {now}</b></p><p>{}</p></div>')
     with st.container(border=True, key=f"gd-card-alert-{position}"):
         figures, chart = (
@@ -103,7 +104,7 @@ def _periods(found: Changes, scope: Scope) -> None:
         ui.notice(t("changes.too_few", n=FEWEST_REVIEWS))
         return
     direction = found.negative.now.against(found.negative.before) or "same"
-    ui.caption(t(f"changes.overall.{direction}") + adjusted_note(scope))
+    ui.caption(with_mix(t(f"changes.overall.{direction}"), scope))
     if issues := found.issues[:_MOST_ISSUES]:
         now = Series(names[0], theme.COLOURS["negative"], [each.now for each in issues])
         before = Series(names[1], theme.COLOURS["neutral"], [each.before for each in issues])

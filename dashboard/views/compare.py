@@ -8,7 +8,7 @@ from dashboard import insight_charts, session, theme, ui
 from dashboard.drill import linked_chart
 from dashboard.filters import Scope
 from dashboard.insight_charts import Series
-from dashboard.insight_frame import answer, listed, open_page
+from dashboard.insight_frame import answer, listed, open_page, sentences
 from dashboard.strings import say, t
 from engine.insights.shares import FEWEST_REVIEWS
 from guandian.services import datasets, items
@@ -57,7 +57,7 @@ def _choose(scope: Scope) -> list[Contender] | None:
 
 
 def _answer(found: Comparison) -> None:
-    sentences = []
+    said = []
     for lead, word in ((-1, "behind"), (1, "ahead")):
         # Complaints decide; praise does where they do not differ.
         topics = [
@@ -66,11 +66,11 @@ def _answer(found: Comparison) -> None:
             if (found.lead(each, "negative") or found.lead(each, "positive")) == lead
         ]
         if topics:
-            sentences.append(t(f"compare.answer.{word}", names=listed([say(topic.name) for topic in topics])))
+            said.append(t(f"compare.answer.{word}", names=listed([say(topic.name) for topic in topics])))
     note = t("compare.sizes", ours=found.sizes[0], theirs=found.sizes[1])
     if found.within_bands:
-        note += f" {t('compare.within_bands')}"
-    answer(" ".join(sentences) or t("compare.answer.level"), note)
+        note = sentences(note, t("compare.within_bands"))
+    answer(sentences(*said) or t("compare.answer.level"), note)
 
 
 def _chart(found: Comparison, side: Side, contenders: list[Contender]) -> None:

@@ -9,11 +9,13 @@ import streamlit as st
 
 from dashboard import insight_charts, overview_charts, session, theme, ui
 from dashboard.drill import linked_chart, linked_stats, open_reviews, word_reviews
-from dashboard.insight_frame import open_page
-from dashboard.strings import t
+from dashboard.insight_frame import answer, listed, open_page, sentences
+from dashboard.navigation import link
+from dashboard.strings import say, t
 from engine.insights.shares import FEWEST_REVIEWS
 from engine.labels import SENTIMENTS
 from guandian.services import overview
+from guandian.services.insights import priorities
 from guandian.services.insights.selection import Field
 from guandian.services.items import Filter
 from guandian.services.overview import Overview, Tally
@@ -55,7 +57,7 @@ def _trend(found: Overview) -> None:
 
 def _trend_of_a_scrape(found: Overview) -> None:
     """Counts and plain shares would show only where the scraper's tabs ran out."""
-    note = f"{t('overview.trend.scraped')} {t('insights.trend_note', n=FEWEST_REVIEWS)}"
+    note = sentences(t("overview.trend.scraped"), t("insights.trend_note", n=FEWEST_REVIEWS))
     with ui.panel(t("overview.trend.same_mix"), note):
         if len(found.periods) < 2:
             ui.caption(t("insights.few_periods"))
@@ -74,7 +76,7 @@ def _groups(found: Overview, field: Field) -> None:
         notes.append(t("overview.most_reviewed", shown=len(tallies), n=everyone))
     if everyone > 1 and found.basis.within_bands(field):
         notes.append(t("insights.same_mix"))
-    with ui.panel(t(f"overview.by.{field}"), " ".join(notes)):
+    with ui.panel(t(f"overview.by.{field}"), sentences(*notes) if tallies else None):
         if tallies:
             _show(overview_charts.shares(tallies), field, tallies)
         else:
@@ -115,6 +117,10 @@ def render() -> None:
     if scope is None:
         return
     found = session.cached(overview.overview, scope.filter)
+    if top := session.cached(priorities.top_issues, scope.filter):
+        with st.container(key="gd-top-issues"):
+            answer(t("fix_first.answer", names=listed(list(map(say, top)))))
+            link("fix_first", t("overview.see_why"))
     _headline(found, scope.filter)
     if found.basis.scraped and scope.facets.first_day:
         _trend_of_a_scrape(found)

@@ -4,7 +4,7 @@ The database groups the items and packs each group's ids into one string, so tha
 Python some thousand rows.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Connection, Text, case, cast, func, select
 
 from db.filters import Filter, conditions, has_soured, is_uneasy
 from db.statements import AnyRow, batches
-from db.tables.insights import copies, hazards
+from db.tables.insights import complaints, copies, hazards
 from db.tables.items import items, opinions
 
 Ids = NDArray[np.int64]
@@ -61,13 +61,17 @@ def ids_by_label(connection: Connection, dataset_id: int) -> Groups:
     return _grouped(connection, items.c.id, [items.c.label], [items.c.dataset_id == dataset_id])
 
 
-def ids_by_opinion(
-    connection: Connection, wanted: Mapping[str, Sequence[str]], first: int, last: int
-) -> Groups:
-    """By the columns of `wanted`, for any dataset's items from id `first` to `last`. An id may repeat."""
-    where = [opinions.c[name].in_(values) for name, values in wanted.items()]
-    keys = [opinions.c[name] for name in wanted]
-    return _grouped(connection, opinions.c.item_id, keys, [*where, opinions.c.item_id.between(first, last)])
+def ids_by_opinion(connection: Connection, aspects: Sequence[str], first: int, last: int) -> Groups:
+    """By polarity and aspect, for any dataset's items from id `first` to `last`. An id may repeat."""
+    # Naming every value lets the index jump to that range of ids in each.
+    kinds = [opinions.c.polarity.in_(("positive", "negative")), opinions.c.aspect.in_(aspects)]
+    where = [*kinds, opinions.c.item_id.between(first, last)]
+    return _grouped(connection, opinions.c.item_id, [opinions.c.polarity, opinions.c.aspect], where)
+
+
+def ids_by_issue(connection: Connection, issues: Sequence[str], first: int, last: int) -> Groups:
+    where = [complaints.c.issue.in_(issues), complaints.c.item_id.between(first, last)]
+    return _grouped(connection, complaints.c.item_id, [complaints.c.issue], where)
 
 
 def ids_by_hazard(connection: Connection, first: int, last: int) -> Groups:
@@ -88,11 +92,11 @@ def cluster_members(connection: Connection, first: int, last: int) -> tuple[Ids,
     return _unpacked(item_ids), _unpacked(clusters)
 
 
-def opinion_words(connection: Connection, item_ids: Sequence[int]) -> list[AnyRow]:
-    """Each opinion of these items, with the text that its offsets point into."""
-    words = case((opinions.c.follow_up, items.c.follow_up), else_=items.c.text).label("text")
-    query = select(*opinions.c["item_id", "issue", "start", "end"], words).join(items)
-    query = query.order_by(*opinions.primary_key)
+def complaint_words(connection: Connection, item_ids: Sequence[int]) -> list[AnyRow]:
+    """Each complaint of these items, with the text that its offsets point into."""
+    words = case((complaints.c.follow_up, items.c.follow_up), else_=items.c.text).label("text")
+    query = select(*complaints.c["item_id", "issue", "start", "end"], words).join(items)
+    query = query.order_by(*complaints.primary_key)
     return [
         row for batch in batches(item_ids) for row in connection.execute(query.where(items.c.id.in_(batch)))
     ]

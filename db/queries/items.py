@@ -49,7 +49,7 @@ def texts(connection: Connection, item_ids: Sequence[int], lock: bool = False) -
     """What scoring and labelling need of a batch of items. Locks are taken in the order of the ids."""
     query = select(
         *items.c["id", "dataset_id", "text", "target", "follow_up", "placeholder"],
-        *items.c["opinions_source", "model_version", "tagger_version"],
+        *items.c["opinions_source", "model_version", "tagger_version", "predicted", "follow_up_label"],
     )
     query = query.where(items.c.id.in_(item_ids)).order_by(items.c.id)
     return connection.execute(query.with_for_update(key_share=True) if lock else query).all()

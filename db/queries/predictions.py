@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, and_, bindparam, case, delete, insert, or_, select, update
 
 from db.statements import for_each, insert_or_replace
+from db.tables.insights import complaints
 from db.tables.items import items, opinions, predictions
 
 VERDICT = ("label", "confidence", "score", "follow_up_label", "follow_up_score")
@@ -47,10 +48,14 @@ def tagged_opinions(connection: Connection, item_ids: Sequence[int]) -> dict[int
 
 
 def replace_opinions(
-    connection: Connection, item_ids: Sequence[int], rows: Sequence[Mapping[str, Any]]
+    connection: Connection,
+    item_ids: Sequence[int],
+    opinion_rows: Sequence[Mapping[str, Any]],
+    complaint_rows: Sequence[Mapping[str, Any]],
 ) -> None:
-    connection.execute(delete(opinions).where(opinions.c.item_id.in_(item_ids)))
-    for_each(connection, insert(opinions), rows)
+    for table, rows in ((opinions, opinion_rows), (complaints, complaint_rows)):
+        connection.execute(delete(table).where(table.c.item_id.in_(item_ids)))
+        for_each(connection, insert(table), rows)
 
 
 def outdated(

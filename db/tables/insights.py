@@ -1,6 +1,6 @@
-"""Merchants' own topics, and what screening a dataset's texts found."""
+"""Merchants' own topics, and what was found in reviews besides their opinions."""
 
-from sqlalchemy import JSON, Column, Index, String, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Index, Integer, String, Table, Text
 
 from db.tables.base import Id, metadata, reference
 
@@ -10,6 +10,19 @@ topics = Table(
     Column("user_id", Id, reference("users"), primary_key=True),
     Column("name", Text, primary_key=True),
     Column("keywords", JSON, nullable=False),
+)
+
+# Each issue that an item complains of. They are written with its effective opinions.
+complaints = Table(
+    "complaints",
+    metadata,
+    Column("item_id", Id, reference("items"), primary_key=True),
+    Column("issue", String(32), primary_key=True),
+    Column("start", Integer, nullable=False),
+    Column("end", Integer, nullable=False),
+    Column("follow_up", Boolean, nullable=False),  # the offsets are into the follow-up
+    Index(None, "issue", "item_id"),
+    sqlite_with_rowid=False,
 )
 
 # Near-identical reviews. A cluster goes by the id of its first member.

@@ -111,14 +111,6 @@ opinions = Table(
     Column("start", Integer, nullable=False),
     Column("end", Integer, nullable=False),
     Column("follow_up", Boolean, nullable=False),  # the offsets are into the follow-up
-    Column("issue", String(64)),  # of a complaint
     Index(None, "polarity", "aspect", "item_id"),
-    Index(
-        None,
-        "issue",
-        "item_id",
-        sqlite_where=text("issue IS NOT NULL"),
-        postgresql_where=text("issue IS NOT NULL"),
-    ),
     sqlite_with_rowid=False,
 )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Rows = NDArray[np.intp]  # positions in a column, each at most once
 
 FEWEST_REVIEWS = 20  # a smaller group is neither drawn nor ranked
+_WIDEST = 0.5
 _Z = 1.96
 
 
@@ -25,7 +26,8 @@ class Share:
 
     @property
     def enough(self) -> bool:
-        return self.size >= FEWEST_REVIEWS
+        """An adjusted share can say next to nothing even of many reviews, if all are of one band."""
+        return self.size >= FEWEST_REVIEWS and self.high - self.low <= _WIDEST
 
     def against(self, other: "Share") -> Literal["higher", "lower"] | None:
         """A difference counts only where the two intervals do not meet."""

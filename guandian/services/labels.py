@@ -15,7 +15,7 @@ from engine.errors import NotFoundError, UserError
 from engine.labels import ASPECTS, SENTIMENTS, STANCES, Opinion
 from guandian.services.access import Dataset
 from guandian.services.items import Item, load_items, require_filter, require_item, require_items
-from guandian.services.opinion_records import joined, make_effective, opinion_rows
+from guandian.services.opinion_records import effective, joined, make_effective
 from guandian.users import Permission, User
 from guandian.workspace import Workspace
 
@@ -206,9 +206,15 @@ def _settle(connection: Connection, locked: Sequence[AnyRow], task: str) -> None
     item_ids = [item.id for item in locked]
     decisions = labels.settle(connection, item_ids, task)
     if task == "opinions":
-        found = predictions.tagged_opinions(connection, item_ids)
-        found |= {key: orjson.loads(each.value) for key, each in decisions.items() if each.value}
-        make_effective(connection, {item.id: opinion_rows(item, found.get(item.id, [])) for item in locked})
+        tagged = predictions.tagged_opinions(connection, item_ids)
+        given = {key: orjson.loads(each.value) for key, each in decisions.items() if each.value}
+        rows = {
+            item.id: effective(item, given[item.id], (None, None))
+            if item.id in given
+            else effective(item, tagged.get(item.id, []), (item.predicted, item.follow_up_label))
+            for item in locked
+        }
+        make_effective(connection, rows)
 
 
 def _task_of(datasets: Sequence[Dataset], given: Sequence[str]) -> str:

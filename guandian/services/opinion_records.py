@@ -1,17 +1,24 @@
 """Opinions as they are stored: one list for an item's text and its follow-up together."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
 from db.queries import predictions
 from db.statements import AnyRow
-from engine.issues import name_issue
+from engine.issues import find_complaints
 from engine.labels import Opinion
 
 # Aspect, polarity, start, end, and whether the offsets are into the follow-up.
 Stored = tuple[str, str, int, int, bool]
+
+
+class Effective(NamedTuple):
+    """An item's rows in the tables that charts read."""
+
+    opinions: list[dict[str, Any]]
+    complaints: list[dict[str, Any]]
 
 
 def joined(opinions: Iterable[Opinion], follow_up_opinions: Iterable[Opinion]) -> list[Stored]:
@@ -20,25 +27,22 @@ def joined(opinions: Iterable[Opinion], follow_up_opinions: Iterable[Opinion]) -
     return sorted(both, key=lambda each: (each[4], each[2], each[3], each[0], each[1]))
 
 
-def opinion_rows(item: AnyRow, found: Sequence[Stored]) -> list[dict[str, Any]]:
-    """An item's rows in the table of effective opinions."""
-    return [
-        {
-            "item_id": item.id,
-            "position": position,
-            "aspect": aspect,
-            "polarity": polarity,
-            "start": start,
-            "end": end,
-            "follow_up": in_follow_up,
-            "issue": name_issue(
-                item.follow_up if in_follow_up else item.text, Opinion(aspect, polarity, start, end)
-            ),
-        }
-        for position, (aspect, polarity, start, end, in_follow_up) in enumerate(found)
+def effective(item: AnyRow, found: Sequence[Stored], sentiments: Sequence[str | None]) -> Effective:
+    """`sentiments` are the model's, for the text and the follow-up; both None if people gave the opinions."""
+    names = ("aspect", "polarity", "start", "end", "follow_up")
+    opinions = [
+        {"item_id": item.id, "position": position, **dict(zip(names, each, strict=True))}
+        for position, each in enumerate(found)
     ]
+    complaints = {}
+    for later, text in ((True, item.follow_up), (False, item.text)):
+        own = [Opinion(*each[:4]) for each in found if each[4] == later]
+        for complaint in find_complaints(text or "", own, sentiments[later]):
+            complaints[complaint.issue] = {"item_id": item.id, "follow_up": later, **complaint._asdict()}
+    return Effective(opinions, list(complaints.values()))
 
 
-def make_effective(connection: Connection, rows_by_item: Mapping[int, Sequence[Mapping[str, Any]]]) -> None:
-    rows = [row for each in rows_by_item.values() for row in each]
-    predictions.replace_opinions(connection, list(rows_by_item), rows)
+def make_effective(connection: Connection, by_item: Mapping[int, Effective]) -> None:
+    opinions = [row for each in by_item.values() for row in each.opinions]
+    complaints = [row for each in by_item.values() for row in each.complaints]
+    predictions.replace_opinions(connection, list(by_item), opinions, complaints)

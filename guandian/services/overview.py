@@ -85,7 +85,9 @@ def _mean_rating(selection: Selection) -> float | None:
 def overview(workspace: Workspace, user: User, chosen: Filter) -> Overview:
     with select(workspace, user, chosen) as selection:
         selection.count_only_labelled()
-        step, periods, over_time = selection.over_time(fine=not selection.basis.scraped)
+        step, periods, over_time = (
+            selection.over_time() if selection.basis.scraped else selection.over_time(0)
+        )
         products, skus = selection.by("products"), selection.by("skus")
         stars = [Group(rating, f"{rating}★", replace(chosen, ratings=(rating,))) for rating in range(1, 6)]
         whole = {label: selection.share(rows) for label, rows in selection.labels.items()}

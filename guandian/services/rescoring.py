@@ -12,7 +12,7 @@ from guandian import jobs
 from guandian.services import models
 from guandian.services.access import TASKS, Kind, require_dataset
 from guandian.services.jobs import Job, get_job
-from guandian.services.opinion_records import Stored, joined, make_effective, opinion_rows
+from guandian.services.opinion_records import Effective, Stored, effective, joined, make_effective
 from guandian.users import Permission, User
 from guandian.workspace import Workspace
 
@@ -33,7 +33,7 @@ class Scored:
     read: dict[int, AnyRow]
     verdicts: dict[int, dict[str, Any]]
     opinions: dict[int, list[Stored]]
-    opinion_rows: dict[int, list[dict[str, Any]]]
+    effective: dict[int, Effective]
 
 
 def catch_up(workspace: Workspace, user: User, dataset_id: int | None = None) -> Job | None:
@@ -99,8 +99,9 @@ def _run_models(workspace: Workspace, user: User, kind: Kind, item_ids: Sequence
         tagger_version, opinions = tagger.version, dict(zip(read, found, strict=True))
     names = ("item_id", *predictions.VERDICT)
     verdicts = {row[0]: dict(zip(names, row, strict=True)) for row in zip(read, *columns, strict=True)}
-    effective = {item_id: opinion_rows(read[item_id], each) for item_id, each in opinions.items()}
-    return Scored(in_use, Versions(model.version, tagger_version), read, verdicts, opinions, effective)
+    said = {item_id: (each["label"], each["follow_up_label"]) for item_id, each in verdicts.items()}
+    rows = {item_id: effective(read[item_id], each, said[item_id]) for item_id, each in opinions.items()}
+    return Scored(in_use, Versions(model.version, tagger_version), read, verdicts, opinions, rows)
 
 
 def _store(connection: Connection, scored: Scored) -> bool:
@@ -115,7 +116,7 @@ def _store(connection: Connection, scored: Scored) -> bool:
         found = {row.id: scored.opinions[row.id] for row in same}
         predictions.record_opinions(connection, tagger_version, found)
         untouched = [row.id for row in same if row.opinions_source == "model"]
-        make_effective(connection, {item_id: scored.opinion_rows[item_id] for item_id in untouched})
+        make_effective(connection, {item_id: scored.effective[item_id] for item_id in untouched})
     return True
 
 

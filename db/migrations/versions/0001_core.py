@@ -196,7 +196,6 @@ def _items() -> None:
         _required("start", sa.Integer),
         _required("end", sa.Integer),
         _required("follow_up", sa.Boolean),
-        sa.Column("issue", sa.String(64)),
         sqlite_with_rowid=False,
     )
 

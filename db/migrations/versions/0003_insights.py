@@ -1,4 +1,4 @@
-"""Merchants' own topics, near-identical reviews, food-safety words, and opinions by kind."""
+"""Merchants' own topics, complaints by issue, near-identical reviews and food-safety words."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -43,11 +43,17 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_opinions_polarity_aspect_item_id"), "opinions", ["polarity", "aspect", "item_id"]
     )
-    complaints = sa.text("issue IS NOT NULL")
-    op.create_index(
-        op.f("ix_opinions_issue_item_id"),
-        "opinions",
-        ["issue", "item_id"],
-        sqlite_where=complaints,
-        postgresql_where=complaints,
+    op.create_table(
+        "complaints",
+        sa.Column("item_id", ID, nullable=False),
+        sa.Column("issue", sa.String(length=32), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("follow_up", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["item_id"], ["items.id"], name=op.f("fk_complaints_item_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("item_id", "issue", name=op.f("pk_complaints")),
+        sqlite_with_rowid=False,
     )
+    op.create_index(op.f("ix_complaints_issue_item_id"), "complaints", ["issue", "item_id"])

@@ -10,7 +10,7 @@ from db.filters import Filter
 from engine.errors import Message, UserError
 from engine.insights.periods import Period, Step, days_up_to
 from engine.insights.rises import find_rises
-from engine.insights.shares import Breakdown, Share
+from engine.insights.shares import FEWEST_REVIEWS, Breakdown, Share
 from engine.issues import is_named, issue_name
 from engine.wording import NAMES
 from guandian.services.insights.selection import Group, Selection, during, select
@@ -34,7 +34,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Changes:
-    """The issues come with the clear changes first, then the largest."""
+    """The issues come with the clear changes first, then the commonest."""
 
     days: int
     period: Period
@@ -107,14 +107,12 @@ def changes(workspace: Workspace, user: User, chosen: Filter, days: int | None =
             NAMES["negative"], selection.labels["negative"], replace(chosen, labels=("negative",))
         )
         issues = [
-            change(issue_name(key), rows, replace(chosen, issue=key, polarity="negative"))
+            change(issue_name(key), rows, replace(chosen, issue=key))
             for key, rows in selection.issues.items()
             if is_named(key)
         ]
     issues = [each for each in issues if each.now.count or each.before.count]
-    issues.sort(
-        key=lambda each: (not each.now.against(each.before), -abs(each.now.value - each.before.value))
-    )
+    issues.sort(key=lambda each: (not each.now.against(each.before), -each.now.value - each.before.value))
     return Changes(days, *pairs[days], negative, tuple(issues))
 
 
@@ -139,9 +137,7 @@ def alerts(workspace: Workspace, user: User, chosen: Filter) -> list[Alert]:
             )
             now, before = breakdown.shares(np.flatnonzero(np.isin(inside, selection.issues[rise.issue])))
             products = (product,) if product else chosen.products
-            reviews = during(
-                replace(chosen, issue=rise.issue, polarity="negative", products=products), rise.period
-            )
+            reviews = during(replace(chosen, issue=rise.issue, products=products), rise.period)
             what = (rise.issue, issue_name(rise.issue), product, rise.period, rise.baseline)
             found.append(Alert(*what, now, before, rise.p_value, rise.ongoing, scraped, reviews))
         return found
@@ -150,7 +146,7 @@ def alerts(workspace: Workspace, user: User, chosen: Filter) -> list[Alert]:
 def issue_trend(workspace: Workspace, user: User, chosen: Filter, issue: str) -> Trend:
     """Periods with too few reviews are left out."""
     with select(workspace, user, chosen) as selection:
-        step, periods, breakdown = selection.over_time()
+        step, periods, breakdown = selection.over_time(FEWEST_REVIEWS)
         kept = np.flatnonzero(breakdown.enough).tolist()
         shares = breakdown.shares(selection.issues.get(issue, np.zeros(0, dtype=np.intp)), kept)
         return Trend(step, tuple(periods[position] for position in kept), tuple(shares))

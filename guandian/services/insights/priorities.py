@@ -59,8 +59,9 @@ def priorities(workspace: Workspace, user: User, chosen: Filter) -> Priorities:
         quotes = _quotes(selection)
         places = [selection.by("products"), selection.by("skus")]
         issues = []
-        for key, rows in selection.issues.items():
-            share, reviews = selection.share(rows), replace(chosen, issue=key, polarity="negative")
+        for key in _ranked(selection, costs):
+            rows = selection.issues[key]
+            share, reviews = selection.share(rows), replace(chosen, issue=key)
             standing_out = [
                 (replace(groups[position], reviews=replace(groups[position].reviews, issue=key)), own)
                 for groups, breakdown in places
@@ -69,11 +70,20 @@ def priorities(workspace: Workspace, user: User, chosen: Filter) -> Priorities:
             ]
             where = max(standing_out, key=lambda place: place[1].low, default=None)
             issues.append(Issue(key, issue_name(key), share, costs[key], quotes[key], where, reviews))
-        issues.sort(key=lambda issue: (-issue.cost.value, -issue.share.count, issue.key))
         named, vague = (
             tuple(each for each in issues if is_named(each.key) == wanted) for wanted in (True, False)
         )
         return Priorities(unit, int(selection.counted.sum()), named, vague)
+
+
+def top_issues(workspace: Workspace, user: User, chosen: Filter) -> list[Message]:
+    """The names of the three costliest, without the rest of `priorities`."""
+    with select(workspace, user, chosen) as selection:
+        return [issue_name(key) for key in _ranked(selection, _costs(selection)[1]) if is_named(key)][:3]
+
+
+def _ranked(selection: Selection, costs: dict[str, Cost]) -> list[str]:
+    return sorted(costs, key=lambda key: (-costs[key].value, -len(selection.issues[key]), key))
 
 
 def _costs(selection: Selection) -> tuple[Unit, dict[str, Cost]]:
@@ -100,7 +110,7 @@ def _quotes(selection: Selection) -> dict[str, tuple[Quote, ...]]:
         for issue, rows in selection.issues.items()
     }
     candidates: defaultdict[str, list[Quote]] = defaultdict(list)
-    for row in insights.opinion_words(selection.connection, sorted(set().union(*drawn.values()))):
+    for row in insights.complaint_words(selection.connection, sorted(set().union(*drawn.values()))):
         if row.item_id in drawn.get(row.issue, ()):
             candidates[row.issue].append(quote(row.item_id, row.text, row.start, row.end))
     return {issue: tuple(typical_quotes(candidates[issue])) for issue in drawn}

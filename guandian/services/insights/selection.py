@@ -1,6 +1,6 @@
 """The reviews that a filter picks, and the fair ways to compare parts of them. Every chart starts here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -94,31 +94,29 @@ class Selection:
     def _counted(self, rows: Rows) -> Rows:
         return rows[self.counted[rows]]
 
-    def _by_key(self, name: str, wanted: dict[str, tuple[str, ...]] | None) -> dict[tuple[str, ...], Rows]:
-        def read() -> dict[tuple[str, ...], Rows]:
-            groups: Groups = (
-                insights.ids_by_opinion(self.connection, wanted, *self.id_range)
-                if wanted
-                else insights.ids_by_label(self.connection, self.dataset.id)
-            )
-            return {key: self._positions(ids) for key, ids in groups.items()}
+    def _by_key(self, query: Callable[..., Groups], *arguments: object) -> dict[tuple[str, ...], Rows]:
+        """Read once for the whole dataset, so that a change of filter costs no query of its own."""
 
-        found = self.workspace.cached((name, self.dataset.id), self._revision, read)
+        def read() -> dict[tuple[str, ...], Rows]:
+            return {key: self._positions(ids) for key, ids in query(self.connection, *arguments).items()}
+
+        found = self.workspace.cached((query, self.dataset.id), self._revision, read)
         return {key: own for key, rows in found.items() if len(own := self._counted(rows))}
 
     @cached_property
     def labels(self) -> dict[str, Rows]:
-        found = self._by_key("labels", None)
+        found = self._by_key(insights.ids_by_label, self.dataset.id)
         return {label: found.get((label,), np.zeros(0, dtype=np.intp)) for label in SENTIMENTS}
 
     @cached_property
     def opinions(self) -> dict[tuple[str, ...], Rows]:
         """By polarity and aspect."""
-        return self._by_key("opinions", {"polarity": ("positive", "negative"), "aspect": ASPECTS})
+        return self._by_key(insights.ids_by_opinion, ASPECTS, *self.id_range)
 
     @cached_property
     def issues(self) -> dict[str, Rows]:
-        return {issue: rows for (issue,), rows in self._by_key("issues", {"issue": issues()}).items()}
+        found = self._by_key(insights.ids_by_issue, issues(), *self.id_range)
+        return {issue: rows for (issue,), rows in found.items()}
 
     def count_only_labelled(self) -> None:
         """For shares of a sentiment, which a review that is still waiting for its label must not dilute."""
@@ -139,9 +137,9 @@ class Selection:
     def share(self, rows: Rows) -> Share:
         return self._whole.shares(rows)[0]
 
-    def over_time(self, fine: bool = False) -> tuple[Step, list[Group[Period]], Breakdown]:
-        """Unless `fine`, periods are made long enough for a share."""
-        step, periods, groups = split_into_periods(self.days, 0 if fine else 2 * FEWEST_REVIEWS)
+    def over_time(self, usual_size: int = 2 * FEWEST_REVIEWS) -> tuple[Step, list[Group[Period]], Breakdown]:
+        """Periods are made long enough for most of them to hold `usual_size` reviews."""
+        step, periods, groups = split_into_periods(self.days, usual_size)
         named = [Group(period, period_name(period, step), during(self.filter, period)) for period in periods]
         return step, named, self.breakdown(groups, len(periods), "time")
 
