@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from dashboard import errors
+from dashboard import errors, ui
 from dashboard.strings import t
-from engine.errors import UserError
 from engine.labels import ASPECTS, SENTIMENTS, Opinion
 from guandian.services.items import Item
 
@@ -19,7 +18,7 @@ def _texts(item: Item) -> tuple[str, str]:
     return "" if item.placeholder else item.text, item.follow_up or ""
 
 
-def locate(item: Item, words: str, was: Opinion, in_follow_up: bool) -> tuple[bool, int, int]:
+def locate(item: Item, words: str, was: Opinion, in_follow_up: bool) -> tuple[bool, int, int] | None:
     """Where the words stand: as near as can be to where the opinion was. No words mean the whole text."""
     for later in (in_follow_up, not in_follow_up):
         text = _texts(item)[later]
@@ -28,10 +27,7 @@ def locate(item: Item, words: str, was: Opinion, in_follow_up: bool) -> tuple[bo
         if starts:
             start = min(starts, key=lambda at: abs(at - was.start))
             return later, start, start + len(wanted)
-    raise UserError(
-        f"“{words}” is not in this review. Copy the words exactly as they stand.",
-        f"评价中没有“{words}”，请照原文填写。",
-    )
+    return None
 
 
 @errors.callback
@@ -41,7 +37,10 @@ def _save(item: Item, key: str, on_save: Save) -> None:
         aspect, polarity, words = (
             st.session_state[f"{key}-{row}-{part}"] for part in ("aspect", "side", "words")
         )
-        later, start, end = locate(item, words, was, in_follow_up)
+        place = locate(item, words, was, in_follow_up)
+        if place is None:
+            return  # its row says why
+        later, start, end = place
         found[later].append(Opinion(aspect, polarity, start, end))
     on_save(tuple(found[0]), tuple(found[1]))
 
@@ -50,6 +49,10 @@ def _add(key: str) -> None:
     draft: Draft = st.session_state[key]
     row = st.session_state[f"{key}-rows"] = st.session_state.get(f"{key}-rows", 0) - 1
     draft[row] = (Opinion(ASPECTS[0], "negative", 0, 0), False)
+
+
+def _remove(draft: Draft, row: int) -> None:
+    draft.pop(row, None)
 
 
 def _row(item: Item, key: str, draft: Draft, row: int) -> None:
@@ -68,15 +71,23 @@ def _row(item: Item, key: str, draft: Draft, row: int) -> None:
                 label_visibility="collapsed",
                 width=140,
             )
-        st.text_input(
+        words = st.text_input(
             t("opinions.part.words"),
             _texts(item)[in_follow_up][opinion.start : opinion.end],
             key=f"{key}-{row}-words",
             placeholder=t("opinions.words_hint"),
             label_visibility="collapsed",
         )
-        remove = {"on_click": draft.pop, "args": (row, None), "key": f"{key}-{row}-remove"}
-        st.button(t("opinions.remove"), icon=":material/close:", type="tertiary", **remove)  # type: ignore[arg-type]
+        st.button(
+            t("opinions.remove"),
+            key=f"{key}-{row}-remove",
+            type="tertiary",
+            icon=":material/close:",
+            on_click=_remove,
+            args=(draft, row),
+        )
+    if locate(item, words, opinion, in_follow_up) is None:
+        ui.notice(t("opinions.not_found", words=words), "warning")
 
 
 def opinion_editor(item: Item, key: str, on_save: Save) -> None:

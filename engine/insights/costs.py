@@ -84,7 +84,7 @@ def typical_quotes(candidates: Sequence[Quote], most: int = 3) -> list[Quote]:
         chosen.append(best)
         scores = {
             each: score
-            * (1 - 0.7 * _overlap(each.text[each.start : each.end], best.text[best.start : best.end]))
+            * (1 - 0.5 * _overlap(each.text[each.start : each.end], best.text[best.start : best.end]))
             for each, score in scores.items()
             if each.item_id != best.item_id and _overlap(each.text, best.text) < 0.6
         }

@@ -2,7 +2,7 @@
 
 Each of the last 24 calendar months, and the last 30 days, is set against the year before it. The test is
 Fisher's exact test, summed over strata, so that a change in the mix of strata is never a rise. Its level is
-shared among all the tests that were made (Bonferroni): half for the present, half for the past.
+shared among all the tests that were made (Bonferroni): two thirds for the present, a third for the past.
 """
 
 from collections.abc import Iterator, Mapping
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from engine.insights.periods import Period, days_up_to, period_of
 from engine.insights.shares import FEWEST_REVIEWS, Rows
 
-LEVEL = 0.1  # chosen on jd_rated's training products: on counts this small the exact test is cautious
+LEVEL = 0.15  # chosen on jd_rated's training products: on counts this small the exact test is cautious
 RECENT_DAYS = 30
 MONTHS = 24
 _BASELINE_DAYS = 365
@@ -101,7 +101,9 @@ def find_rises(
     screened = {product: _screen(each, windows) for product, each in scopes.items()}
     tests = sum((tested.sum(axis=0) for tested, _ in screened.values()), np.zeros(len(windows)))
     present = np.array([window.last == windows[-1].last for window in windows])
-    limits = level / 2 / np.maximum(np.where(present, tests[present].sum(), tests[~present].sum()), 1)
+    limits = (
+        level / 3 * np.where(present, 2 / max(tests[present].sum(), 1), 1 / max(tests[~present].sum(), 1))
+    )
     rises = [
         Rise(name, product, *episode)
         for product, (_, suspect) in screened.items()
