@@ -2,7 +2,9 @@
 
     python -m benchmarks.retraining targets --data ../shared/data
     python -m benchmarks.retraining curve --data ../shared/data
+    python -m benchmarks.retraining tune --data ../shared/data '{"paces": [0.1, 0.01, 0], "kept": 0.6}' ...
 
+`tune` tries changes to the sentiment recipe on the dev splits.
 `targets` runs the commands as a user would. `curve` labels through the queues, retraining as it goes.
 """
 
@@ -14,13 +16,18 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 
-from engine.retraining import retrain
+from engine.classifier import Classifier, Example
+from engine.labels import SENTIMENTS
+from engine.model_files import as_classifier, shipped
+from engine.offsets import Paces
+from engine.retraining import RECIPES, retrain
 from guandian.services import datasets, labelling, lessons, models, rescoring, texts
 from guandian.services.queues import Order, Queue
 from guandian.settings import Settings
@@ -85,7 +92,7 @@ def label_and_retrain(pool: pd.DataFrame, test: pd.DataFrame, order: Order, seed
         Workspace.open(Settings(home=Path(home), database_url=None)) as workspace,
     ):
         acting = workspace, LOCAL_USER
-        dataset, shipped = datasets.open_dataset(*acting, "waimai"), models.classifier(*acting)
+        dataset = datasets.open_dataset(*acting, "waimai")
         item_ids = texts.add_texts(*acting, dataset.id, pool["text"].tolist())
         queue, done = Queue(dataset.id, "sentiment", order), 0
         for stop in STOPS[order]:
@@ -93,8 +100,8 @@ def label_and_retrain(pool: pd.DataFrame, test: pd.DataFrame, order: Order, seed
                 for turn in labelling.take_hand(*acting, queue).turns[: stop - done]:
                     labelling.answer(*acting, queue, turn.item.id, truth[turn.item.text], None)
                     done += 1
-            given = lessons.gather(*acting, "sentiment", shipped.card.labels).learn
-            model = retrain(models.classifier(*acting), given, teacher=shipped, seed=seed)
+            given = lessons.gather(*acting, "sentiment", SENTIMENTS).learn
+            model = retrain(models.classifier(*acting), given, teacher=shipped("default"), seed=seed)
             found[stop] = accuracy(model.predict(test["text"].tolist()).score, test)
             models.promote(*acting, models.store_model(*acting, model).version)
             if order == "informative" and stop < STOPS[order][-1]:
@@ -118,11 +125,39 @@ def curve(options: Namespace) -> None:
         print(f"| {stop:,} | {' | '.join(cells)} |")
 
 
+def tune(options: Namespace) -> None:
+    pool = corpora.reviews(options.data, "waimai_10k", "train").sample(frac=1, random_state=0)
+    taught = pool[: LABELS * 4 // 5]
+    examples = [
+        Example(text, label, may_be_neutral=label == "negative")
+        for text, label in zip(taught["text"], taught["label"], strict=True)
+    ]
+    # The dev split alone is too small to tell recipes apart.
+    waimai = pd.concat([corpora.reviews(options.data, "waimai_10k", "dev"), pool[-2000:]])
+    devs = waimai, corpora.reviews(options.data, "online_shopping_10_cats", "dev")
+
+    def measure(model: Classifier) -> np.ndarray:
+        return np.array([accuracy(model.predict(dev["text"].tolist()).score, dev) for dev in devs])
+
+    before, usual = measure(shipped("default")), RECIPES["sentiment"]
+    print(f"waimai {before[0]:.1%}, shopping {before[1]:.1%}")
+    for changes in options.recipes or [{}]:
+        RECIPES["sentiment"] = replace(
+            usual, **changes | {"paces": Paces(*changes.get("paces", usual.paces))}
+        )
+        gain = measure(as_classifier(retrain(shipped("default"), examples))) - before
+        print(
+            f"{changes}: {gain[0] / (1 - before[0]):.1%} of errors removed, shopping {100 * gain[1]:+.2f}",
+            flush=True,
+        )
+
+
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["targets", "curve"])
+    parser.add_argument("what", choices=["targets", "curve", "tune"])
+    parser.add_argument("recipes", nargs="*", type=json.loads, help="for tune: fields of Recipe, as JSON")
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--split", choices=["dev", "test"], default="test", help="tune on dev only")
     parser.add_argument("--seeds", type=int, default=5)
-    arguments = parser.parse_args()
-    {"targets": targets, "curve": curve}[arguments.what](arguments)
+    arguments = parser.parse_intermixed_args()
+    {"targets": targets, "curve": curve, "tune": tune}[arguments.what](arguments)

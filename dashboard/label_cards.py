@@ -91,9 +91,15 @@ def _votes(item: Item, task: str) -> Markup:
     return _line(vote.format(name, label_badges(task, value)) for name, value in latest.items())
 
 
+def is_hidden(turn: Turn, queue: Queue, blind: bool) -> bool:
+    """A second reader must not be shown the first one's opinions as a suggestion."""
+    anothers = queue.task == "opinions" and turn.item.opinions_source != "model" and queue.order != "disputed"
+    return blind or turn.drawn or anothers
+
+
 def card(turn: Turn, queue: Queue, blind: bool) -> dict[str, object]:
     """What the deck shows. A hidden suggestion is not sent to the browser at all."""
-    item, hidden = turn.item, blind or turn.drawn
+    item, hidden = turn.item, is_hidden(turn, queue, blind)
     html = plain(item) if hidden else _hinted(item, queue.task) + _suggestion(item, queue.task)
     if queue.order in ("suspect", "disputed"):
         html += _votes(item, queue.task)

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from dashboard import errors, session, theme, ui
 from dashboard.annotator import annotator
-from dashboard.label_cards import card
+from dashboard.label_cards import card, is_hidden
 from dashboard.opinion_editor import opinion_editor
 from dashboard.strings import language, t
 from engine.errors import UserError
@@ -137,7 +137,7 @@ def deck(name: str | None, queue: Queue, blind: bool = False) -> None:
     }
     _component()(key=key, data=data, on_outbox_change=partial(_receive, name, queue, key))
     if hand.turns and queue.task != "stance":
-        _opinions(name, queue, hand.turns[0], blind or hand.turns[0].drawn)
+        _opinions(name, queue, hand.turns[0], is_hidden(hand.turns[0], queue, blind))
 
 
 def _opinions(name: str | None, queue: Queue, turn: Turn, hidden: bool) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import PurePath
 
 import streamlit as st
 from markupsafe import Markup
@@ -15,8 +16,8 @@ from dashboard.strings import t
 from dashboard.tables import table
 from engine.labels import Task
 from engine.writers import MEDIA_TYPES
-from guandian.services import label_files, labels, team
-from guandian.services.access import FILLED_WITH, Dataset
+from guandian.services import datasets, label_files, labels, team
+from guandian.services.access import FILLED_WITH, MAX_NAME_LENGTH, Dataset
 from guandian.services.items import Filter
 from guandian.services.labels import LabelRecord
 from guandian.users import Permission
@@ -115,17 +116,25 @@ def batches_tab(dataset: Dataset, task: Task) -> None:
 
 
 def import_form(dataset: Dataset | None) -> None:
-    """Into this dataset, or with none into a new one that is named after the file."""
+    """Into this dataset, unless another name is given."""
     attempt = st.session_state.setdefault("label-imports", 0)
     with ui.panel(t("team.files.import"), t("team.files.import_note")):
         files = labelled_upload(
             dataset.task if dataset else "sentiment", f"label-file-{attempt}", several=False
         )
+        suggested = dataset.name if dataset else PurePath(files[0].name).stem if files else ""
+        name = st.text_input(t("team.files.into"), suggested[:MAX_NAME_LENGTH], MAX_NAME_LENGTH)
         if st.button(t("team.files.run"), type="primary", disabled=not files, icon=":material/upload:"):
             with errors.shown(), st.spinner(t("common.job.running")):
-                into = dataset.id if dataset else files[0].name.rsplit(".", 1)[0]
-                user = annotator(picked_name() if dataset else None)
-                done = label_files.import_labels(session.workspace(), user, into, files[0])
+                # A name that was only picked owns nothing, so the dataset is opened as the real user.
+                if dataset is None or name != dataset.name:
+                    dataset = datasets.open_dataset(
+                        *session.acting(), name, dataset.kind if dataset else "reviews"
+                    )
+                done = label_files.import_labels(
+                    session.workspace(), annotator(picked_name()), dataset.id, files[0]
+                )
+                session.choose_dataset(dataset.id)
                 st.session_state["label-imports"] += 1
                 st.session_state["label-imported"] = t("team.files.done", n=done.labelled, added=done.added)
                 st.rerun()

@@ -1,33 +1,35 @@
 """Teaching a model people's labels without the data that made it, and without forgetting that data.
 
-Two things hold it in place. It rehearses its own verdicts on other texts (self-distillation), and what
-it learns is an offset from its old weights, of which only a share is kept.
+Two things hold it in place. At each step it also rehearses its old verdicts on other texts
+(self-distillation), and of the offset that it learns from its old weights only a share is kept.
 """
 
 import gzip
-import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
-from torch.nn.functional import one_hot
+from torch import Tensor, nn
+from torch.nn.functional import kl_div
 
-from engine.batching import Inputs, Sequences
-from engine.classifier import Classifier, Example
+from engine.batching import Batch, shuffled
+from engine.classifier import Classifier
 from engine.fitting import Progress, fit
 from engine.model_files import Model
-from engine.networks.base import Schedule
+from engine.networks.base import Network, Output, Schedule
 from engine.offsets import Offsets, Paces
-from engine.opinions import TAGS, OpinionExample, OpinionTagger, opinion_lesson
+from engine.opinions import opinion_lesson
 from engine.training import lesson
+from engine.vocabulary import Vocabulary
 
 REPLAY = Path(__file__).parent / "replay"
 _PROBES = 300
-_FEWEST_SHOWINGS, _MOST_SHOWINGS = 1000, 30_000
+_FEWEST_SHOWINGS, _MOST_SHOWINGS = 1500, 30_000
 _BATCH_SIZE, _RATE = 32, 1e-3
 
 
@@ -38,20 +40,27 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipe:
-    """`kept`: the share of an offset that stays. `rehearsal`: texts rehearsed for each showing of a label."""
+    """`kept` is the share of the offset that stays. Each step rehearses `rehearsed` texts.
+
+    Their verdicts are softened by `softness`, so that a sure one is missed long before it flips.
+    """
 
     paces: Paces
     kept: float
-    passes: int = 4
-    rehearsal: float = 2.0
-    rehearsal_weight: float = 2.0
+    passes: int = 5
+    rehearsed: int = 64
+    rehearsal_weight: float = 4.0
+    softness: float = 3.0
 
 
 # A new kind of goods brings new words; a new way to mark opinions or take a side may need the layers too.
+_THROUGHOUT = Recipe(
+    Paces(tokens=0.1, ngrams=0, layers=0.01), kept=0.8, passes=8, rehearsed=32, rehearsal_weight=1
+)
 RECIPES = {
-    "sentiment": Recipe(Paces(tokens=0.1, ngrams=0.01, layers=0), kept=0.5),
-    "stance": Recipe(Paces(tokens=0.1, ngrams=0, layers=0.005), kept=0.8, passes=6, rehearsal=1),
-    "opinions": Recipe(Paces(tokens=0.1, ngrams=0, layers=0.005), kept=0.8, passes=6, rehearsal=1),
+    "sentiment": Recipe(Paces(tokens=0.1, ngrams=0.01, layers=0), kept=0.6),
+    "stance": _THROUGHOUT,
+    "opinions": replace(_THROUGHOUT, softness=1),
 }
 
 
@@ -61,8 +70,51 @@ def _replay(task: str) -> list[Text]:
 
 
 def probes(task: str) -> list[Text]:
-    """Invented texts that are never rehearsed, on which forgetting shows."""
+    """Made-up texts that are never rehearsed, on which forgetting shows."""
     return _replay(task)[:_PROBES]
+
+
+def _rehearsals(
+    teacher: Model, texts: Sequence[Text], size: int, seed: int
+) -> Iterator[tuple[Batch, Tensor]]:
+    """Batches without end, each with the teacher's logits."""
+    network = teacher.network
+    targets = [each.target or "" for each in texts] if teacher.card.task == "stance" else None
+    inputs = network.encode([each.text[: network.window] for each in texts], targets).to(network.device)
+    for rows in cycle(shuffled(inputs.lengths, size, np.random.default_rng(seed))):
+        batch = inputs.batch(rows, network.device)
+        with torch.no_grad():
+            logits = network(batch, explain=True).logits
+        yield batch, logits
+
+
+class _Rehearsing(Network):
+    """A network whose loss also counts how far it has strayed from its teacher."""
+
+    def __init__(self, student: Network, rehearsals: Iterator[tuple[Batch, Tensor]], recipe: Recipe) -> None:
+        super().__init__(student.config, student.vocabularies, 0)
+        self.student, self.rehearsals, self.recipe = student, rehearsals, recipe
+
+    @classmethod
+    def learn_vocabularies(cls, config: Any, texts: Sequence[str]) -> dict[str, Vocabulary]:
+        return {}  # it has its student's
+
+    def forward(self, batch: Batch, explain: bool = False) -> Output:
+        return self.student(batch, explain)
+
+    def loss(self, batch: Batch) -> Tensor:
+        learning = self.student.train().loss(batch)
+        # With dropout the student would differ from its teacher before it had learned anything.
+        for layer in self.student.modules():
+            if isinstance(layer, nn.Dropout):
+                layer.eval()
+        rehearsed, logits = next(self.rehearsals)
+        now, then = (
+            (each.flatten(0, -2).float() / self.recipe.softness).log_softmax(dim=-1)
+            for each in (self(rehearsed, explain=True).logits, logits)
+        )
+        straying = kl_div(now, then, reduction="batchmean", log_target=True) * self.recipe.softness**2
+        return learning + self.recipe.rehearsal_weight * straying
 
 
 def retrain(
@@ -78,53 +130,23 @@ def retrain(
     `others` are texts of the user's own to rehearse. The verdicts rehearsed are those of `teacher`, an
     ancestor, so that small losses do not add up over many retrainings. `watch` may try the student so far.
     """
-    task, teacher = model.card.task, teacher or model
-    recipe = RECIPES[task]
+    recipe = RECIPES[model.card.task]
     showings = min(max(recipe.passes * len(examples), _FEWEST_SHOWINGS), _MOST_SHOWINGS)
     shown = list(islice(cycle(examples), max(showings, len(examples))))
-    wanted = round(recipe.rehearsal * len(shown))
-    replay = _replay(task)[_PROBES:]
-    random.Random(f"{model.version}{seed}").shuffle(replay)
-    rehearsed = list(islice(cycle([*others[: wanted // 2], *replay]), wanted))
-    inputs = (
-        _tagger_lesson(teacher, shown, rehearsed, recipe.rehearsal_weight)
-        if isinstance(teacher, OpinionTagger)
-        else lesson(teacher, shown + _own_verdicts(teacher, rehearsed, recipe.rehearsal_weight))
+    inputs = lesson(model, shown) if isinstance(model, Classifier) else opinion_lesson(model.network, shown)
+    texts = [*others, *_replay(model.card.task)[_PROBES:]]
+    rehearsals = _rehearsals(teacher or model, texts, recipe.rehearsed, seed)
+    student = replace(
+        model, card=replace(model.card, version="", metrics={}), network=deepcopy(model.network)
     )
-    network = deepcopy(model.network)
-    student = replace(model, card=replace(model.card, version="", metrics={}), network=network)
-    offsets = Offsets(network, recipe.paces, _RATE)
+    offsets = Offsets(student.network, recipe.paces, _RATE)
 
     def report(progress: Progress) -> None:
         with offsets.shrunk(recipe.kept):
             watch(progress, student)
-        network.train()
 
-    fit(network, inputs, Schedule(1, _BATCH_SIZE, _RATE, seed=seed), on_progress=report)
+    schedule = Schedule(1, _BATCH_SIZE, _RATE, seed=seed)
+    fit(_Rehearsing(student.network, rehearsals, recipe), inputs, schedule, on_progress=report)
     with offsets.shrunk(recipe.kept):
         offsets.merge()
     return student
-
-
-def _own_verdicts(model: Classifier, texts: Sequence[Text], weight: float) -> list[Example]:
-    targets = [each.target or "" for each in texts] if model.card.task == "stance" else None
-    verdicts = model.read([each.text for each in texts], targets, explain=True)
-    # Training sees the network before its calibration.
-    raw = replace(verdicts, logits=verdicts.logits * float(model.network.temperature))
-    return [
-        Example(each.text, label, each.target, weight, teacher=chances)
-        for each, label, chances in zip(texts, raw.labels, raw.probabilities.tolist(), strict=True)
-    ]
-
-
-def _tagger_lesson(
-    tagger: OpinionTagger, examples: Sequence[OpinionExample], rehearsed: Sequence[Text], weight: float
-) -> Inputs:
-    texts = [each.text[: tagger.network.window] for each in rehearsed]
-    inputs = opinion_lesson(
-        tagger.network, [*examples, *(OpinionExample(text, (), weight) for text in texts)]
-    )
-    tags, own = inputs.columns["answer"], tagger.tag_probabilities(texts).values.cpu()
-    assert isinstance(tags, Sequences)
-    given = one_hot(tags.values[: len(tags.values) - len(own)].long() - 1, len(TAGS)).half()
-    return inputs.including(answer=Sequences(torch.cat([given, own]), tags.lengths))
