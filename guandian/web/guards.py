@@ -30,6 +30,7 @@ _FOREIGN_ORIGIN = errors.Message(
     "Requests from other sites are refused. A proxy must pass the Host header on, with its port.",
     "已拒绝来自其他网站的请求。如使用反向代理，须原样转发 Host 请求头（含端口）。",
 )
+_NO_SUCH_PATH = errors.Message("There is nothing at this address.", "这个地址不存在。")
 
 
 def is_api(scope: Scope) -> bool:
@@ -65,6 +66,8 @@ class OwnSite:
             return await refuse(scope, receive, send, 400, _FOREIGN_HOST)
         if "origin" in headers and headers["origin"].partition("://")[2] != host:
             return await refuse(scope, receive, send, 403, _FOREIGN_ORIGIN)
+        if not scope["path"].isprintable():  # with a line break, /api/... would be routed to Streamlit
+            return await refuse(scope, receive, send, 404, _NO_SUCH_PATH)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -65,7 +65,7 @@ SERVICES = {
         insights.aspects: aspects compare word_clouds
         insights.attention: attention
         insights.changes: changes alerts issue_trend
-        insights.priorities: priorities
+        insights.priorities: priorities top_issues
         insights.report: gather write_report
         insights.selection: basis
         overview: overview negative_words""",

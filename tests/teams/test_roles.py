@@ -123,7 +123,8 @@ def faults_of(office, snapshot, name, rule, attempt):
 
 
 def test_every_service_and_route_has_a_rule(workspace):
-    assert sorted(all_services()) == sorted([*RULES, *names_in(NOBODYS), *names_in(UNCHECKED)])
+    ruled = {*RULES, *names_in(NOBODYS), *names_in(UNCHECKED)}
+    assert all_services().keys() ^ ruled == set(), "Say in tests/teams/rules.py who may use these."
     paths = build_api(workspace, 1).openapi()["paths"]
     assert {f"{method.upper()} {path}" for path in paths for method in paths[path]} == {
         *ROUTES,

@@ -179,3 +179,7 @@ def test_only_its_own_names_and_pages_are_answered(client):
     assert "GUANDIAN_ALLOWED_HOSTS" in refused["error"]["message"]
     assert websocket_opens(client, Origin=str(client.base_url).rstrip("/"))
     assert not websocket_opens(client, Origin="http://shop.invalid")
+
+
+def test_a_line_break_in_a_path_does_not_lead_out_of_the_api(client):
+    assert client.get("/api/jobs/a%0Ab").json()["error"]["code"] == "not_found"
