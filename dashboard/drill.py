@@ -27,7 +27,7 @@ def open_reviews(title: str, chosen: Filter) -> None:
 
 def linked_chart(figure: go.Figure, key: str, behind: Callable[[int, int], tuple[str, Filter]]) -> None:
     """A mark's `customdata` is its position and its series. `behind` gives their title and their reviews."""
-    charts.show(figure, key, on_click=lambda mark: mark and open_reviews(*behind(*mark)))
+    charts.show(figure, key, on_click=lambda mark: open_reviews(*behind(*mark)) if mark else None)
 
 
 def word_reviews(word: str, label: str, chosen: Filter) -> tuple[str, Filter]:

@@ -16,6 +16,7 @@ from guandian.services.insights.basis import Across, Basis
 from guandian.users import Permission
 
 _TABS = ("positive", "neutral", "negative")
+_REPORTS: dict[report.ReportFormat, str] = {"html": "text/html", "xlsx": MEDIA_TYPES["xlsx"]}
 _MOST_REVIEWS = 10**9
 
 
@@ -63,7 +64,7 @@ def with_mix(note: str, scope: Scope, across: Across = "time") -> str:
 
 
 def _downloads(scope: Scope) -> None:
-    for kind, media_type in (("html", "text/html"), ("xlsx", MEDIA_TYPES["xlsx"])):
+    for kind, media_type in _REPORTS.items():
         st.download_button(
             t(f"insights.report.{kind}"),
             partial(report.write_report, *session.acting(), scope.filter, kind, language()),

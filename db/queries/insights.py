@@ -44,7 +44,7 @@ def facts(
     days = func.coalesce(cast(items.c.day, Text), "NaT")
     keys = items.c["product", "sku"]
     query = select(*keys, _packed(numbers), _packed(days)).filter_by(dataset_id=dataset_id).group_by(*keys)
-    for product, sku, packed, dates in connection.execute(query):
+    for product, sku, packed, dates in map(list, connection.execute(query)):
         own = _unpacked(packed)
         yield (
             product,
@@ -88,8 +88,8 @@ def ids_by_follow_up(connection: Connection, dataset_id: int) -> Groups:
 def cluster_members(connection: Connection, first: int, last: int) -> tuple[Ids, Ids]:
     """Items, and the cluster of each."""
     query = select(*map(_packed, copies.c)).where(copies.c.item_id.between(first, last))
-    item_ids, clusters = connection.execute(query).one()
-    return _unpacked(item_ids), _unpacked(clusters)
+    item_ids, clusters = map(_unpacked, connection.execute(query).one())
+    return item_ids, clusters
 
 
 def complaint_words(connection: Connection, item_ids: Sequence[int]) -> list[AnyRow]:

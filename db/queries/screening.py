@@ -12,7 +12,7 @@ Finding = tuple[int, Any]  # a row of `copies` or of `hazards`
 
 
 def texts_after(connection: Connection, dataset_id: int, item_id: int, limit: int) -> Sequence[AnyRow]:
-    query = select(items.c["id", "text", "follow_up", "placeholder"]).filter_by(dataset_id=dataset_id)
+    query = select(*items.c["id", "text", "follow_up", "placeholder"]).filter_by(dataset_id=dataset_id)
     return connection.execute(query.where(items.c.id > item_id).order_by(items.c.id).limit(limit)).all()
 
 

@@ -9,7 +9,7 @@ from db.tables.insights import topics
 
 
 def listed(connection: Connection, user_id: int) -> Sequence[AnyRow]:
-    query = select(topics.c["name", "keywords"]).filter_by(user_id=user_id).order_by(topics.c.name)
+    query = select(*topics.c["name", "keywords"]).filter_by(user_id=user_id).order_by(topics.c.name)
     return connection.execute(query).all()
 
 

@@ -53,7 +53,7 @@ def issue_costs(
         own = weights[rows]
         value = float(own @ part / total)
         scatter = own**2 @ (part - value) ** 2 + (squares - own @ own) * value**2
-        margin = 1.96 * float(np.sqrt(max(scatter, 0)) / total)
+        margin = 1.96 * float(np.sqrt(np.maximum(scatter, 0)) / total)
         costs[issue] = Cost(value, max(value - margin, 0), value + margin)
     return costs
 

@@ -17,7 +17,7 @@ _BAND_OF_STARS = np.array([UNRATED, BAD, MIDDLE, MIDDLE, GOOD, GOOD], dtype=np.i
 _FULL_TAB = range(700, 1101)
 _FEWEST = 10
 _STRETCHES = 24
-_MOST_UNSEEN = 0.05
+_MOST_UNSEEN = 0.2  # of the low-star reviews, which is where the complaints are
 
 Sign = Literal["totals", "even_tabs", "blocks", "runs_out", "full_tab"]
 
@@ -83,6 +83,6 @@ def shop_weights(
     """How many of the shop's reviews each one stands for. None if a tab that matters was not scraped."""
     counts = np.bincount(bands[worded], minlength=BANDS)
     shop = np.array([*totals, 0])
-    if shop[counts == 0].sum() > _MOST_UNSEEN * shop.sum():
+    if shop[counts == 0].sum() > _MOST_UNSEEN * (shop[MIDDLE] + shop[BAD]):
         return None
     return (shop / np.maximum(counts, 1))[bands] * worded

@@ -100,8 +100,8 @@ def _run_models(workspace: Workspace, user: User, kind: Kind, item_ids: Sequence
     names = ("item_id", *predictions.VERDICT)
     verdicts = {row[0]: dict(zip(names, row, strict=True)) for row in zip(read, *columns, strict=True)}
     said = {item_id: (each["label"], each["follow_up_label"]) for item_id, each in verdicts.items()}
-    rows = {item_id: effective(read[item_id], each, said[item_id]) for item_id, each in opinions.items()}
-    return Scored(in_use, Versions(model.version, tagger_version), read, verdicts, opinions, rows)
+    settled = {item_id: effective(read[item_id], each, said[item_id]) for item_id, each in opinions.items()}
+    return Scored(in_use, Versions(model.version, tagger_version), read, verdicts, opinions, settled)
 
 
 def _store(connection: Connection, scored: Scored) -> bool:

@@ -100,6 +100,12 @@ def test_scrapes_are_compared_within_star_bands_until_both_have_totals(ask, make
     assert (found.within_bands, found.lead(Topic("quality"), "negative")) == (False, 1)
 
 
+def test_a_scrape_of_many_small_products_is_recognised_as_a_whole(ask, make_shop):
+    tabs = (("很好喝", 5), ("发霉了", 1))
+    shop = make_shop([(10, text, stars, 1, tea) for tea in ("绿茶", "红茶", "白茶") for text, stars in tabs])
+    assert ask(overview, replace(shop, products=("绿茶",))).basis.scraped
+
+
 def test_totals_for_only_some_products_weight_none(ask, make_shop):
     shop = make_shop(SHOP)
     ask(datasets.set_totals, shop.datasets[0], Totals("绿茶", 9900, 0, 100))

@@ -57,7 +57,8 @@ def test_weights_give_back_the_shops_mix_but_never_invent_a_missing_tab():
     weights = shop_weights(bands, everyone, (97_400, 1000, 1600))
     (share,) = Breakdown(np.zeros(1000, dtype=int), 1, weights).shares(np.flatnonzero(bands == BAD))
     assert (share.count, share.value) == (280, pytest.approx(0.016))
-    assert shop_weights(np.full(1000, BAD), everyone, (97_400, 1000, 1600)) is None
+    for only in (BAD, GOOD):
+        assert shop_weights(np.full(1000, only), everyone, (97_400, 1000, 1600)) is None
 
 
 def test_an_interval_is_wilsons():

@@ -75,11 +75,14 @@ def _sampling(columns: Columns, totals: dict[str | None, tuple[int, int, int]]) 
     stratum, weight = columns.product * scrapes.BANDS, np.ones(len(bands))
     weighted = np.zeros(len(columns.products), dtype=np.bool_)
     signs = []
+    # Products too small to show it by themselves share in how the whole file was scraped.
+    whole = scrapes.scrape_sign(bands, columns.day)
+    inherited = whole if whole in ("even_tabs", "blocks") else None
     order = np.argsort(columns.product, kind="stable")
     members = np.split(order, np.cumsum(np.bincount(columns.product))[:-1])
     for code, (product, rows) in enumerate(zip(columns.products, members, strict=False)):
         shop = totals.get(product)
-        signs.append(scrapes.scrape_sign(bands[rows], columns.day[rows], shop))
+        signs.append(scrapes.scrape_sign(bands[rows], columns.day[rows], shop) or inherited)
         stratum[rows] += scrapes.strata_of(bands[rows], signs[-1])
         if shop and (own := scrapes.shop_weights(bands[rows], ~columns.wordless[rows], shop)) is not None:
             weight[rows], weighted[code] = own, True

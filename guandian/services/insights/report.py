@@ -17,6 +17,8 @@ from engine.wording import NAMES
 from engine.writers import write_workbook
 from guandian.services import datasets, items, overview
 from guandian.services.insights import aspects, attention, changes, priorities
+from guandian.services.insights.attention import Finding
+from guandian.services.insights.changes import Alert
 from guandian.services.insights.report_sheets import sheets
 from guandian.services.items import Item
 from guandian.users import User
@@ -36,10 +38,10 @@ class Report:
     priorities: priorities.Priorities
     aspects: aspects.Aspects
     changes: changes.Changes | None
-    alerts: list[changes.Alert]
+    alerts: list[Alert]
     attention: attention.Attention
 
-    def findings(self) -> Iterator[tuple[Message, attention.Finding]]:
+    def findings(self) -> Iterator[tuple[Message, Finding]]:
         yield from ((name, getattr(self.attention, kind)) for kind, name in attention.KINDS.items())
 
 
