@@ -47,11 +47,11 @@ def _form() -> tuple[str, str]:
                 t("try_it.target"), key=_TARGET, placeholder=t("try_it.target_hint"), width=340
             )
             st.form_submit_button(t("try_it.run"), type="primary", icon=":material/play_arrow:")
-            st.space("stretch")
+            examples = st.container(horizontal=True, horizontal_alignment="right", width=300)
             for name, example in _EXAMPLES.items():
                 filled = dict(zip((_TEXT, _TARGET), example, strict=True))
                 label = t(f"try_it.example.{name}")
-                st.form_submit_button(
+                examples.form_submit_button(
                     label, type="tertiary", on_click=st.session_state.update, args=(filled,)
                 )
     return text, target
