@@ -24,11 +24,11 @@ def _curve(points: list[tuple[float, float]], colour: str, form: str) -> go.Figu
         line_color=colour,
         hovertemplate=f"%{{y:{form}}}<extra></extra>",
     )
-    return chart.update_xaxes(range=[-0.02, 1.02], tickformat=".0%").update_yaxes(tickformat=form, nticks=5)
+    return chart.update_xaxes(range=[-0.03, 1.06], tickformat=".0%").update_yaxes(tickformat=form, nticks=5)
 
 
 def curves(run: Retraining, key: str) -> None:
-    if not run.curve:
+    if len(run.curve) < 2:
         return
     with st.grid(2, min_column_width=320):
         with ui.panel(t("retrain.curve.loss"), t("retrain.curve.loss_note")):

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from engine.agreement import cohen_kappa
 from engine.classifier import Classifier
 from engine.labels import Opinion
+from engine.metrics import opinion_scores
 
 if TYPE_CHECKING:
     from engine.model_files import Model
 
 Finding = Literal["better", "guessing", "forgetful", "worse", "unproven"]
 
-LEAST_KEPT = 0.7
+LEAST_KEPT = 0.8
 _LEAST_KAPPA = 0.2
 _STANDARD_ERRORS = 3  # under chance, kappa's is at most about one over the root of the count
 _RESAMPLES = 2000
@@ -63,10 +64,14 @@ def gist(opinions: Sequence[Opinion]) -> tuple[str, ...]:
     return tuple(sorted({f"{aspect}:{polarity}" for aspect, polarity, *_ in opinions}))
 
 
-def answers(model: "Model", texts: Sequence[Any]) -> Sequence[Hashable]:
-    if isinstance(model, Classifier):
-        return model.predict(*_texts_and_targets(model, texts)).labels
-    return [gist(found) for found in model.find([each.text for each in texts])]
+def unchanged(old: "Model", new: "Model", texts: Sequence[Any]) -> float:
+    """The share of its verdicts on these texts, or of the opinions that it found, that a model has kept."""
+    if isinstance(old, Classifier) and isinstance(new, Classifier):
+        then, now = (model.predict(*_texts_and_targets(model, texts)).labels for model in (old, new))
+        return float(np.mean(np.array(then) == now))
+    assert not isinstance(old, Classifier) and not isinstance(new, Classifier)
+    words = [each.text for each in texts]
+    return opinion_scores(old.find(words), new.find(words)).f1
 
 
 def mark(model: "Model", examples: Sequence[Any]) -> Marks:

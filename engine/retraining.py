@@ -55,7 +55,7 @@ class Recipe:
 
 # A new kind of goods brings new words; a new way to mark opinions or take a side may need the layers too.
 _THROUGHOUT = Recipe(
-    Paces(tokens=0.1, ngrams=0, layers=0.01), kept=0.8, passes=8, rehearsed=32, rehearsal_weight=1
+    Paces(tokens=0.04, ngrams=0, layers=0.003), kept=0.8, passes=8, rehearsed=32, rehearsal_weight=1
 )
 RECIPES = {
     "sentiment": Recipe(Paces(tokens=0.1, ngrams=0.01, layers=0), kept=0.6),

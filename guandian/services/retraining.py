@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from engine.comparison import Change, answers, compare, mark
+from engine.comparison import Change, compare, mark, unchanged
 from engine.errors import Message, UserError
 from engine.labels import Task
 from guandian import jobs
@@ -150,8 +150,7 @@ def _learn(step: jobs.Step, task: Task) -> Retraining:
     candidate = _teach(step, run, current, given)
     step.report(message=_COMPARING)
     before, after = mark(current, given.judge), mark(candidate, given.judge)
-    pairs = list(zip(answers(current, probes(task)), answers(candidate, probes(task)), strict=True))
-    found = compare(before, after, kept=sum(old == new for old, new in pairs) / len(pairs))
+    found = compare(before, after, unchanged(current, candidate, probes(task)))
     flips = [
         (given.judged_ids[at], after.truth[at], before.answers[at], after.answers[at]) for at in found.flipped
     ]
