@@ -36,11 +36,12 @@ def open_page(page: str) -> Scope | None:
         ui.html(
             line.format(tone, ui.icon_markup("balance" if basis.weighted else "info"), say(basis.summary))
         )
-        with (
-            st.popover(t("insights.totals.title"), type="tertiary", icon=":material/edit:"),
-            st.container(width=420),
-        ):
-            _totals(scope, basis)
+        if scope.facets.ratings:
+            with (
+                st.popover(t("insights.totals.title"), type="tertiary", icon=":material/edit:"),
+                st.container(width=420),
+            ):
+                _totals(scope, basis)
         _downloads(scope)
     return scope
 

@@ -1,6 +1,7 @@
 """One review: its text with the words that decided it, and its label, which can be corrected in place."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 import streamlit as st
@@ -12,7 +13,7 @@ from dashboard.opinion_editor import opinion_editor
 from dashboard.strings import t
 from engine.explanation import Span
 from engine.insights.hazards import find_hazards
-from engine.issues import find_complaints
+from engine.issues import find_complaints, with_plain_complaints
 from engine.labels import SENTIMENTS, Opinion
 from guandian.services import labels, models, scoring
 from guandian.services.items import Filter, Item
@@ -23,6 +24,11 @@ _EDITING = "editing-opinions"
 @lru_cache(maxsize=2000)
 def _spans(text: str, model_version: str) -> tuple[Span, ...]:
     return scoring.explain_text(*session.acting(), text).spans
+
+
+def _sentiments(item: Item) -> tuple[str | None, str | None]:
+    """What the complaints of the text and the follow-up were checked against."""
+    return (item.predicted, item.follow_up_label) if item.opinions_source == "model" else (None, None)
 
 
 def _highlighted(
@@ -63,7 +69,7 @@ def facts(item: Item) -> Markup:
 def review_markup(item: Item, why: Filter | None = None, by: Weight = "contribution") -> Markup:
     """Everything that the shopper gave. `why` is the filter that found the review."""
     body = facts(item)
-    sentiments = (item.predicted, item.follow_up_label) if item.opinions_source == "model" else (None, None)
+    sentiments = _sentiments(item)
     if item.placeholder:
         body += Markup('<p class="gd-text gd-faint">{}</p>').format(item.text)
     elif item.text:
@@ -138,7 +144,14 @@ def _opinions(item: Item, key: str, then: Callable[[], None]) -> None:
         labels.undo_label(*session.acting(), item.id, opinions=True)
         _toggle_editor(key, then)
 
-    opinion_editor(item, key, save)
+    # Saved opinions replace all the review's issues, so the form must start from all of them.
+    first, later = _sentiments(item)
+    whole = replace(
+        item,
+        opinions=with_plain_complaints(item.text, item.opinions, first),
+        follow_up_opinions=with_plain_complaints(item.follow_up or "", item.follow_up_opinions, later),
+    )
+    opinion_editor(whole, key, save)
     if item.opinions_source != "model":
         st.button(
             t("opinions.undo"),

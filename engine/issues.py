@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from engine.errors import Message
 from engine.labels import ASPECTS, Opinion
 from engine.negation import asserted
-from engine.text import normalise
+from engine.text import normalise, words
 from engine.wording import NAMES
 
 _NOT = "(?:[不没无](?:是|太|够|怎么|咋|算|很|大|那么|特别|非常|有|什么|啥|任何|多少|一点儿?){0,3})"
@@ -37,7 +37,7 @@ def _patterns(aspect: str | None) -> list[tuple[str, re.Pattern[str]]]:
     """For a complaint about the aspect; with None, for a text in which no complaint is known."""
     patterns = []
     for issue, kind in _kinds().items():
-        within = (words for aspects, words in kind.get("within", {}).items() if aspect in aspects.split())
+        within = (own for aspects, own in kind.get("within", {}).items() if aspect in aspects.split())
         if source := "|".join(filter(None, [kind.get("words"), aspect and kind.get("about"), *within])):
             patterns.append((issue, re.compile(source.replace("~", _IN_CLAUSE).replace("¬", _NOT))))
     return patterns
@@ -76,7 +76,26 @@ def find_complaints(text: str, opinions: Iterable[Opinion], sentiment: str | Non
     elif sentiment:
         found += _plain_complaints(normalise(text))
     firsts = {each.issue: each for each in reversed(found)}
-    return sorted(firsts.values(), key=lambda each: each.start)
+    return sorted(_in_whole_words(text, firsts.values()), key=lambda each: each.start) if found else []
+
+
+def _in_whole_words(text: str, complaints: Iterable[Complaint]) -> Iterator[Complaint]:
+    tokens = words(text)
+    for issue, start, end in complaints:
+        touched = [token for token in tokens if token.start < end and start < token.end]
+        yield Complaint(issue, *((touched[0].start, touched[-1].end) if touched else (start, end)))
+
+
+def with_plain_complaints(
+    text: str, opinions: tuple[Opinion, ...], sentiment: str | None
+) -> tuple[Opinion, ...]:
+    """The opinions, and one more for each issue that only the text's words gave, for a person to check."""
+    covered = {each.issue for each in find_complaints(text, opinions, None)}
+    return opinions + tuple(
+        Opinion(_kinds()[issue].get("aspect", "quality"), "negative", start, end)
+        for issue, start, end in find_complaints(text, opinions, sentiment)
+        if issue not in covered
+    )
 
 
 def _plain_complaints(text: str) -> Iterator[Complaint]:

@@ -8,7 +8,7 @@ from engine.insights.clouds import HEIGHT, WIDTH, lay_out
 from engine.insights.copies import clusters, signatures
 from engine.insights.costs import quote, typical_quotes
 from engine.insights.hazards import find_hazards
-from engine.issues import find_complaints, issue_name, issues, name_issue
+from engine.issues import find_complaints, issue_name, issues, name_issue, with_plain_complaints
 from engine.labels import ASPECTS, Opinion
 
 
@@ -62,6 +62,14 @@ def test_plain_words_are_a_complaint_unless_the_text_is_glad_or_a_person_has_spo
     (found,) = find_complaints(text, [], "negative")
     assert (found.issue, text[found.start : found.end]) == ("not_as_shown", "虚假")
     assert find_complaints(text, [], "positive") == find_complaints(text, [], None) == []
+
+
+def test_saving_the_editors_opinions_unchanged_keeps_every_issue():
+    text = "客服很差，一点效果都没有，还是假货"
+    tagged = (Opinion("service", "negative", 0, 4),)
+    offered = with_plain_complaints(text, tagged, "negative")
+    assert [each.aspect for each in offered] == ["service", "performance", "authenticity"]
+    assert find_complaints(text, offered, None) == find_complaints(text, tagged, "negative")
 
 
 def test_a_glad_text_keeps_only_complaints_that_name_a_fault():

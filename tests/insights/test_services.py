@@ -83,6 +83,7 @@ def test_no_view_takes_good_reviews_running_out_for_a_change(ask, make_shop):
         assert {round(tally.shares["negative"].value, 6) for tally in found.periods} == {round(overall, 6)}
         assert ask(changes.alerts, scrape) == []
         latest = ask(changes.changes, scrape, 30)
+        assert latest.negative.now.value == pytest.approx(overall)
         assert not any(each.now.against(each.before) for each in (latest.negative, *latest.issues))
         trend = ask(aspects.aspects, scrape).trend.shares[Topic("quality"), "negative"]
         assert len(trend) > 1

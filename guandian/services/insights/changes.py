@@ -13,7 +13,7 @@ from engine.insights.rises import find_rises
 from engine.insights.shares import FEWEST_REVIEWS, Breakdown, Share
 from engine.issues import is_named, issue_name
 from engine.wording import NAMES
-from guandian.services.insights.selection import Group, Selection, during, select
+from guandian.services.insights.selection import Group, during, select
 from guandian.users import User
 from guandian.workspace import Workspace
 
@@ -70,10 +70,9 @@ class Trend:
     shares: tuple[Share, ...]
 
 
-def _two_periods(
-    selection: Selection, days: NDArray[np.datetime64], now: Period, before: Period
-) -> Breakdown:
-    return selection.breakdown(np.select([now.holds(days), before.holds(days)], [0, 1], -1), 2, "time")
+def _two_periods(days: NDArray[np.datetime64], now: Period, before: Period) -> NDArray[np.intp]:
+    """All other times make a third group, so that a scrape is shown at the mix of stars of its trends."""
+    return np.select([now.holds(days), before.holds(days), ~np.isnat(days)], [0, 1, 2], -1)
 
 
 def changes(workspace: Workspace, user: User, chosen: Filter, days: int | None = None) -> Changes | None:
@@ -97,10 +96,10 @@ def changes(workspace: Workspace, user: User, chosen: Filter, days: int | None =
                 n: min(each.holds(dates).sum() for each in pairs[n]) for n in (*LENGTHS[1:], LENGTHS[0])
             }
             days = max(fewest, key=lambda length: min(fewest[length], _TELLING_SIZE))
-        breakdown = _two_periods(selection, dates, *pairs[days])
+        breakdown = selection.breakdown(_two_periods(dates, *pairs[days]), 3, "time")
 
         def change(name: Message, rows: NDArray[np.intp], reviews: Filter) -> Change:
-            now, before = breakdown.shares(rows)
+            now, before, _ = breakdown.shares(rows)
             return Change(name, now, before, reviews)
 
         negative = change(
@@ -129,13 +128,11 @@ def alerts(workspace: Workspace, user: User, chosen: Filter) -> list[Alert]:
             )
             product = None if rise.product is None else columns.products[rise.product]
             scraped = selection.basis.scraped if rise.product is None else bool(sampling.signs[rise.product])
-            groups = np.select(
-                [rise.period.holds(days[inside]), rise.baseline.holds(days[inside])], [0, 1], -1
-            )
+            groups = _two_periods(days[inside], rise.period, rise.baseline)
             breakdown = Breakdown(
-                groups, 2, selection.weights[inside], sampling.stratum[inside] if scraped else None
+                groups, 3, selection.weights[inside], sampling.stratum[inside] if scraped else None
             )
-            now, before = breakdown.shares(np.flatnonzero(np.isin(inside, selection.issues[rise.issue])))
+            now, before, _ = breakdown.shares(np.flatnonzero(np.isin(inside, selection.issues[rise.issue])))
             products = (product,) if product else chosen.products
             reviews = during(replace(chosen, issue=rise.issue, products=products), rise.period)
             what = (rise.issue, issue_name(rise.issue), product, rise.period, rise.baseline)

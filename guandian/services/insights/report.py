@@ -42,7 +42,9 @@ class Report:
     attention: attention.Attention
 
     def findings(self) -> Iterator[tuple[Message, Finding]]:
-        yield from ((name, getattr(self.attention, kind)) for kind, name in attention.KINDS.items())
+        for kind, name in attention.KINDS.items():
+            if kind not in self.attention.missing:
+                yield name, getattr(self.attention, kind)
 
 
 def gather(workspace: Workspace, user: User, chosen: Filter) -> Report:
