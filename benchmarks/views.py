@@ -97,7 +97,7 @@ def main() -> None:
                 column = seconds[f"{fill(workspace, options.data, options.reviews, times):,}"] = {}
             with Server(home) as server:
                 app = App(browser, server)
-                app.open("try_it")  # loads the model, which takes the same time at any size
+                app.open()
                 for name, step in steps(app):
                     start = time.perf_counter()
                     step()
@@ -107,6 +107,7 @@ def main() -> None:
     print(f"| Step | {' | '.join(seconds)} |\n|---|{'---|' * len(seconds)}")
     for name, row in pd.DataFrame(seconds).iterrows():
         print(f"| {name} | {' | '.join(f'{value:.2f} s' for value in row)} |")
+    print("\nThe first visits to Overview and Reviews also load the segmenter and the model, once a server.")
 
 
 if __name__ == "__main__":
