@@ -14,6 +14,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.responses import RedirectResponse
 from starlette.routing import Mount, Route
+from streamlit.web.server.starlette import starlette_server
 
 from dashboard import app, errors, session, theme
 from engine.errors import UserError
@@ -105,6 +106,21 @@ def _check_address(host: str, port: int) -> None:
         ) from error
 
 
+def _send_without_delay() -> None:
+    """asyncio turns Nagle's algorithm off only on a socket that names TCP, which Streamlit's does not.
+
+    The body of each small answer would wait some 40 ms for the client to acknowledge its headers.
+    """
+    bind = starlette_server._bind_socket
+
+    def bind_without_delay(address: str, port: int, backlog: int) -> socket.socket:
+        listener = bind(address, port, backlog)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # its connections inherit this
+        return listener
+
+    starlette_server._bind_socket = bind_without_delay
+
+
 def _has_a_screen() -> bool:
     """Without one, `webbrowser` would start a text browser in the server's own terminal."""
     return sys.platform != "linux" or bool(os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"})
@@ -134,4 +150,5 @@ def serve(host: str, port: int, *, browser: bool, worker: bool) -> None:
                 threading.Timer(0.5, webbrowser.open, [url]).start()
             yield
 
+    _send_without_delay()
     build_app(workspace, options, host, lifespan).run(config=streamlit_options(host, port))
