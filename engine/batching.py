@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import torch
@@ -49,6 +50,12 @@ class Inputs:
 
     def __len__(self) -> int:
         return len(self.lengths)
+
+    def sequences(self, name: str) -> Sequences:
+        return cast(Sequences, self.columns[name])
+
+    def tensor(self, name: str) -> Tensor:
+        return cast(Tensor, self.columns[name])
 
     def including(self, **columns: Sequences | Tensor) -> "Inputs":
         return Inputs(self.columns | columns)

@@ -1,4 +1,4 @@
-"""The one training loop: seeded, resumable, stopped early on dev, in mixed precision on a GPU."""
+"""The one training loop: seeded, resumable, stopped early on dev, in mixed precision where it helps."""
 
 import hashlib
 import json
@@ -94,6 +94,13 @@ def _fingerprint(network: Network, lesson: Inputs, schedule: Schedule) -> str:
     return digest.hexdigest()
 
 
+def _has_bfloat16(device: torch.device) -> bool:
+    """In hardware: emulated, it is slower than full precision."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def fit(
     network: Network,
     lesson: Inputs,
@@ -113,8 +120,7 @@ def fit(
         run.resume(checkpoint)
     lesson = lesson.to(device)
     report = on_progress or (lambda progress: None)
-    mixed = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    scaler = torch.amp.GradScaler(device.type, enabled=mixed)  # cuDNN may run an LSTM in float16
+    mixed = _has_bfloat16(device)
     while (epoch := len(run.merits)) < schedule.epochs and run.epochs_since_best < schedule.patience:
         torch.manual_seed(schedule.seed * 1000 + epoch)
         batches = shuffled(lesson.lengths, schedule.batch_size, np.random.default_rng([schedule.seed, epoch]))
@@ -127,11 +133,9 @@ def fit(
             with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
                 loss = network.loss(lesson.batch(rows, device))
             run.optimiser.zero_grad()
-            scaler.scale(loss).backward()
-            scaler.unscale_(run.optimiser)
+            loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            scaler.step(run.optimiser)
-            scaler.update()
+            run.optimiser.step()
             total += loss.detach()
             if done % -(-len(batches) // _REPORTS_AN_EPOCH) == 0:
                 report(Progress(epoch + 1, step, steps, float(total) / done))

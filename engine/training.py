@@ -1,6 +1,6 @@
 """Teaching a classifier from examples: a new one, or further."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -31,10 +31,14 @@ def train(
     config: Mapping[str, Any] | None = None,
     schedule: Schedule | None = None,
     encoder: str | None = None,
+    start: Callable[[Network], None] | None = None,
     on_progress: OnProgress | None = None,
     checkpoint: Path | None = None,
 ) -> Classifier:
-    """A new model of the classes that `examples` hold. An `encoder` becomes the body of a `reader`."""
+    """A new model of the classes that `examples` hold. An `encoder` becomes the body of a `reader`.
+
+    `start` may set the new network's first weights.
+    """
     kind = network_class(architecture)
     schedule = schedule or (FINE_TUNING if encoder else kind.schedule)
     labels = _classes(examples, task)
@@ -46,8 +50,9 @@ def train(
         texts = [each.text for each in examples] + [each.target for each in examples if each.target]
         network = kind(settings, kind.learn_vocabularies(settings, texts), len(labels))
     model = Classifier(ModelCard(name or architecture, task, architecture, labels, schedule.seed), network)
-    inputs = lesson(model, examples)
-    network.to(best_device()).prepare(inputs)
+    if start:
+        start(network)
+    inputs = network.to(best_device()).prepare(lesson(model, examples))
     _teach(model, inputs, dev, schedule, on_progress, checkpoint)
     return model
 

@@ -1,8 +1,8 @@
-"""Makes the opinion tagger: fine-tuned encoders tag many reviews, and a BiLSTM learns from them."""
+"""Makes the opinion tagger. Two teachers learn the labelled sets and tag other goods' reviews for it."""
 
-from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -12,74 +12,71 @@ from engine.cards import ModelCard
 from engine.fitting import fit
 from engine.metrics import opinion_scores
 from engine.networks.base import Schedule
-from engine.networks.pretrained import start_from
 from engine.networks.tagger import Tagger, TaggerConfig
 from engine.opinions import TAGS, OpinionExample, OpinionTagger, opinion_lesson
 from engine.text import lengths, split_key
+from engine.vocabulary import Vocabulary
 from recipes import corpora
-from recipes.sentiment.rewriting import Rewriter
-from recipes.teaching import arguments, credit_and_save, each_epoch, quickly, say
+from recipes.making import credit_and_save, options, say, start_characters
 
-_CARD = ModelCard("opinions", "opinions", "tagger", TAGS)
+_TEACHERS = 2
+_LONGEST = 80
+_SOURCES = ("jd_agri", "zhijiang2019", "jd_rated", "shopping", "invented", "bert")
 
 
 def choose_threshold(tagger: OpinionTagger, dev: Sequence[OpinionExample]) -> None:
     config, results = tagger.network.config, {}
-    for threshold in np.arange(0.3, 0.66, 0.05).round(2).tolist():
+    truth = [each.opinions for each in dev]
+    for threshold in np.arange(0.3, 0.61, 0.05).round(2).tolist():
         tagger.network.config = replace(config, threshold=threshold)
         found = tagger.find([each.text for each in dev])
-        results[threshold] = opinion_scores(
-            [each.opinions for each in dev], found, corpora.JD_AGRI_ASPECTS
-        ).f1
+        results[threshold] = opinion_scores(truth, found, corpora.JD_AGRI_ASPECTS).f1
     tagger.network.config = replace(config, threshold=max(results, key=results.__getitem__))
     say("F1 on jd_agri's dev split by threshold", {key: round(f1, 3) for key, f1 in results.items()})
 
 
-def transfer_texts(options: Namespace, labelled: Sequence[str]) -> list[str]:
-    jd = corpora.jd_rated(options.data, "train")
-    texts = [each.text for row, each in enumerate(jd) if each.label != "positive" or row % 3 == 0]
-    texts += [
-        each.text for each in corpora.shopping(options.data, "train") + corpora.invented_sentiment("train")
-    ]
-    rewriter = Rewriter(labelled, seed=3)
-    texts += [rewrite() for rewrite in (rewriter.reworded, rewriter.spliced) for _ in range(50_000)]
-    return [text[:200] for text in [*labelled, *labelled, *texts] if text]
+def unlabelled(data: Path) -> list[str]:
+    """Mostly complaints, which the labelled sets are short of."""
+    examples = (
+        corpora.jd_rated(data, "train")
+        + corpora.shopping(data, "train")
+        + corpora.invented_sentiment("train")
+    )
+    chosen = (each for row, each in enumerate(examples) if row % (12 if each.label == "positive" else 2) == 0)
+    return [each.text for each in chosen if len(each.text) <= _LONGEST]
 
 
-def main(options: Namespace) -> None:
-    held_out = corpora.held_out_keys(options.data)
-    examples = corpora.opinions(options.data, "jd_agri", "train") * 2 + corpora.invented_opinions("train") * 2
-    examples += corpora.opinions(options.data, "zhijiang2019", "train")
+def taught(
+    examples: Sequence[OpinionExample], vocabularies: dict[str, Vocabulary], seed: int
+) -> OpinionTagger:
+    torch.manual_seed(seed)
+    network = Tagger(TaggerConfig(), vocabularies, len(TAGS))
+    start_characters(network)
+    fit(network, opinion_lesson(network, examples), Schedule(5, 48, 4e-3, weight_decay=0.05, seed=seed))
+    return OpinionTagger(ModelCard("opinions", "opinions", "tagger", TAGS, seed), network)
+
+
+def main(data: Path, out: Path) -> None:
+    held_out, dev = corpora.held_out_keys(data), corpora.opinions(data, "jd_agri", "dev")
+    examples = (corpora.opinions(data, "jd_agri", "train") + corpora.invented_opinions("train")) * 2
+    examples += corpora.opinions(data, "zhijiang2019", "train")
     examples = [each for each in examples if split_key(each.text) not in held_out]
-    dev = corpora.opinions(options.data, "jd_agri", "dev")
-    texts = transfer_texts(options, [each.text for each in examples])
-    texts = [text for text in texts if split_key(text) not in held_out]
+    texts = [each.text for each in examples] + [
+        text for text in unlabelled(data) if split_key(text) not in held_out
+    ]
+    vocabularies = Tagger.learn_vocabularies(TaggerConfig(), texts)
     answers = []
-    for seed in range(options.teachers):
-        torch.manual_seed(seed)
-        teacher = OpinionTagger(_CARD, start_from(options.encoder, Tagger, len(TAGS)))
-        schedule = Schedule(epochs=3, batch_size=96, learning_rate=8e-5, weight_decay=0.01, seed=seed)
-        fit(teacher.network, opinion_lesson(teacher.network, examples), schedule, None, each_epoch("teacher"))
-        with quickly():
-            choose_threshold(teacher, dev)
-            answers.append(teacher.tag_probabilities(texts).values / options.teachers)
-    config = TaggerConfig()
-    student = Tagger(config, Tagger.learn_vocabularies(config, texts), len(TAGS))
-    answer = Sequences(sum(answers[1:], answers[0]), lengths(texts))
-    lesson = student.encode(texts, None).including(answer=answer, weight=torch.ones(len(texts)))
-    fit(
-        student,
-        lesson,
-        Schedule(8, batch_size=512, learning_rate=6e-3, weight_decay=0.03),
-        None,
-        each_epoch("student"),
-    )
-    tagger = OpinionTagger(_CARD, student)
+    for seed in range(_TEACHERS):
+        tagger = taught(examples, vocabularies, seed)
+        choose_threshold(tagger, dev)
+        answers.append(tagger.tag_probabilities(texts).values)
+    answer = Sequences(torch.stack(answers).mean(dim=0), lengths(texts))
+    lesson = tagger.network.encode(texts, None).including(answer=answer, weight=torch.ones(len(texts)))
+    fit(tagger.network, lesson, Schedule(2, 96, 2e-3, weight_decay=0.05))
     choose_threshold(tagger, dev)
-    credit_and_save(
-        tagger, ("jd_agri", "zhijiang2019", "jd_rated", "shopping", "invented"), options.out / "opinions"
-    )
+    credit_and_save(tagger, _SOURCES, out / "opinions")
 
 
 if __name__ == "__main__":
-    main(arguments(__doc__).parse_args())
+    given = options(__doc__)
+    main(given.data, given.out)

@@ -11,6 +11,9 @@ from torch import Tensor, nn
 from engine.batching import Batch, Inputs, Rows, by_length
 from engine.vocabulary import Vocabulary
 
+# cuDNN's attention makes a plan for each new length, and here nearly every batch has one.
+torch.backends.cuda.enable_cudnn_sdp(False)
+
 
 @dataclass(frozen=True)
 class Schedule:
@@ -78,8 +81,9 @@ class Network(nn.Module, ABC):
     def encode(self, texts: Sequence[str], targets: Sequence[str] | None) -> Inputs:
         return Inputs({name: vocabulary.encode(texts) for name, vocabulary in self.vocabularies.items()})
 
-    def prepare(self, inputs: Inputs) -> None:
-        """Called once before training from scratch, to start embeddings from the training text."""
+    def prepare(self, inputs: Inputs) -> Inputs:
+        """Called once before training from scratch, to start tables from the lesson. It may add columns."""
+        return inputs
 
     def loss(self, batch: Batch) -> Tensor:
         return cross_entropy(self(batch).logits, batch)

@@ -159,10 +159,9 @@ class Majority(Network):
     def learn_vocabularies(cls, config: MajorityConfig, texts: Sequence[str]) -> dict[str, Vocabulary]:
         return {"characters": Characters([])}
 
-    def prepare(self, inputs: Inputs) -> None:
-        answers = inputs.columns["answer"]
-        assert isinstance(answers, Tensor)
-        self.prior.data.copy_(answers.mean(dim=0).log())
+    def prepare(self, inputs: Inputs) -> Inputs:
+        self.prior.data.copy_(inputs.tensor("answer").mean(dim=0).log())
+        return inputs
 
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         return Output(self.prior.repeat(len(batch["characters"]), 1))

@@ -5,7 +5,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from engine.networks.layers import BiLSTM
+from engine.networks.layers import BiLSTM, TokenDropout
 from engine.vocabulary import PADDING
 
 START, SEPARATOR = "\x02", "\x03"  # a pretrained encoder's [CLS] and [SEP]
@@ -19,7 +19,8 @@ class BodyConfig:
     hidden: int = 128
     layers: int = 1
     heads: int = 0
-    dropout: float = 0.1
+    dropout: float = 0.2
+    token_dropout: float = 0.0
     pretrained: dict[str, Any] | None = None
 
 
@@ -29,10 +30,17 @@ class Body(nn.Module):
     embedding: nn.Embedding
     width: int
 
+    def __init__(self, config: BodyConfig) -> None:
+        super().__init__()
+        self.token_dropout = TokenDropout(config.token_dropout)
+
+    def embed(self, ids: Tensor) -> Tensor:
+        return self.embedding(self.token_dropout(ids))
+
 
 class RecurrentBody(Body):
     def __init__(self, config: BodyConfig, characters: int) -> None:
-        super().__init__()
+        super().__init__(config)
         self.width = 2 * config.hidden
         self.embedding = nn.Embedding(characters, config.embedding, padding_idx=PADDING)
         self.embedding.weight.data.mul_(0.3)
@@ -58,4 +66,4 @@ def make_body(config: BodyConfig, characters: int) -> Body:
         return RecurrentBody(config, characters)
     from engine.networks.pretrained import PretrainedBody
 
-    return PretrainedBody(config.pretrained, characters)
+    return PretrainedBody(config, characters)

@@ -5,100 +5,106 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad
 
-from engine.batching import Batch
+from engine.batching import Batch, Inputs
 from engine.networks.base import Attention, Network, Output, Schedule, cross_entropy
 from engine.networks.bodies import BodyConfig, RecurrentBody
 from engine.networks.layers import AttentionPool, max_pool
+from engine.networks.ngrams import EVIDENCE, Answers, Ngrams
 from engine.vocabulary import PADDING, Characters, Vocabulary
 
-_PRIMES = (1_000_003, 998_244_353)
+_SUMMARY = 3
 
 
 @dataclass(frozen=True)
 class CascadeConfig(BodyConfig):
     """A review is read closely when the glance's chance of error, per character, is over `doubt`."""
 
-    bucket_bits: int = 18
-    ngram_width: int = 16
-    doubt: float = 0.004
-    glance_share: float = 0.25
+    embedding: int = 96
+    hidden: int = 96
+    token_dropout: float = 0.05
+    bucket_bits: int = 21
+    doubt: float = 0.008
 
 
 class Glance(nn.Module):
-    """Hashed character 1-, 2- and 3-grams, pooled by attention."""
+    """Turns the sum of a review's n-gram evidence into logits."""
 
-    def __init__(self, config: CascadeConfig, classes: int) -> None:
+    def __init__(self, classes: int) -> None:
         super().__init__()
-        self.ngrams = nn.EmbeddingBag(1 << config.bucket_bits, config.ngram_width, mode="sum")
-        self.ngrams.weight.data.mul_(0.01)
-        self.dropout = nn.Dropout(config.dropout)
-        self.pool = AttentionPool(config.ngram_width)
-        self.classify = nn.Sequential(
-            nn.Linear(config.ngram_width + 1, 64), nn.ReLU(), nn.Linear(64, classes)
-        )
+        self.direct = nn.Linear(_SUMMARY, classes)
+        self.bend = nn.Sequential(nn.Linear(_SUMMARY, 16), nn.Tanh(), nn.Linear(16, classes))
+        nn.init.zeros_(self.direct.weight)
+        self.direct.weight.data[:, 0] = torch.linspace(-2, 2, classes)
 
-    def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """ids, mask: (batch, characters). Gives the logits and the attention."""
-        shifted = pad(ids, (2, 0)).long()
-        pairs = ids + (shifted[:, 1:-1] + 1) * _PRIMES[0]
-        triples = pairs + (shifted[:, :-2] + 1) * _PRIMES[1]
-        buckets = torch.stack([shifted[:, 2:], pairs, triples], dim=-1) & (self.ngrams.num_embeddings - 1)
-        states = self.ngrams(buckets.view(-1, 3)).view(*ids.shape, -1)
-        pooled = self.pool(self.dropout(states), mask)
-        size = mask.sum(dim=1, keepdim=True).log() - 3
-        return self.classify(torch.cat([pooled.vector, size], dim=-1)), pooled.weights
+    def forward(self, evidence: Tensor) -> Tensor:
+        """evidence: (batch, characters, EVIDENCE)."""
+        total = evidence.mT.sum(dim=-1)
+        norm = (total[:, -1:] + 1).sqrt()
+        summary = torch.cat([total[:, :-1] / norm, norm.log() - 2], dim=-1)
+        return self.direct(summary) + self.bend(summary)
 
 
 class CloseReading(nn.Module):
-    """A BiLSTM over the characters, which follows negation and contrast."""
+    """A BiLSTM over the characters and their evidence. It corrects the glance for negation and contrast."""
 
     def __init__(self, config: CascadeConfig, characters: int, classes: int) -> None:
         super().__init__()
         self.body = RecurrentBody(config, characters)
+        self.hints = nn.Linear(EVIDENCE - 1, config.embedding, bias=False)
         self.pool = AttentionPool(self.body.width)
-        self.classify = nn.Sequential(nn.Linear(2 * self.body.width, 128), nn.ReLU(), nn.Linear(128, classes))
+        self.correct = nn.Sequential(
+            nn.Linear(2 * self.body.width + classes, 128), nn.ReLU(), nn.Linear(128, classes)
+        )
 
-    def forward(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """ids, mask: (batch, characters). Gives the logits and the attention."""
-        states = self.body(self.body.embedding(ids), mask)
+    def forward(self, ids: Tensor, evidence: Tensor, glanced: Tensor) -> tuple[Tensor, Tensor]:
+        """ids: (batch, characters); glanced: (batch, classes). Gives the logits and the attention."""
+        mask = ids != PADDING
+        states = self.body(self.body.embed(ids) + self.hints(evidence[..., :-1].tanh()), mask)
         pooled = self.pool(states, mask)
-        return self.classify(torch.cat([pooled.vector, max_pool(states, mask)], dim=-1)), pooled.weights
+        review = torch.cat([pooled.vector, max_pool(states, mask), glanced], dim=-1)
+        return glanced + self.correct(review), pooled.weights
 
 
 class Cascade(Network):
     Config = CascadeConfig
-    schedule = Schedule(epochs=6, learning_rate=3e-3, weight_decay=0.01, keep_best="loss")
+    schedule = Schedule(epochs=4, batch_size=64, learning_rate=3e-3, weight_decay=0.05, keep_best="loss")
     batch_tokens = 32768
 
     def __init__(self, config: CascadeConfig, vocabularies: dict[str, Vocabulary], classes: int) -> None:
         super().__init__(config, vocabularies, classes)
-        self.glance = Glance(config, classes)
+        self.ngrams = Ngrams(config.bucket_bits)
+        self.glance = Glance(classes)
         self.close = CloseReading(config, len(vocabularies["characters"]), classes)
 
     @classmethod
     def learn_vocabularies(cls, config: CascadeConfig, texts: Sequence[str]) -> dict[str, Vocabulary]:
         return {"characters": Characters.learn(texts)}
 
+    def prepare(self, inputs: Inputs) -> Inputs:
+        texts = inputs.sequences("characters")
+        answer, in_question, weight = (inputs.tensor(name) for name in ("answer", "in_question", "weight"))
+        labels = torch.linspace(-1, 1, answer.shape[1])[answer.argmax(dim=1)].long()
+        answers = Answers(labels.numpy(), ~in_question.all(dim=1).numpy(), weight.numpy())
+        return inputs.including(evidence=self.ngrams.learn(texts, answers))
+
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         ids = batch["characters"]
-        mask = ids != PADDING
-        logits, glanced = self.glance(ids, mask)
-        doubt = (1 - logits.softmax(dim=-1).amax(dim=-1)) / mask.sum(dim=1)
-        rows = ((doubt > self.config.doubt) | explain).nonzero().squeeze(1)
-        if not len(rows):
-            return Output(logits)
-        closer, read = self.close(ids[rows], mask[rows])
-        logits = logits.index_copy(0, rows, closer.lerp(logits[rows], self.config.glance_share))
-        if not explain:
-            return Output(logits)
-        return Output(
-            logits, (Attention("glance", "characters", glanced), Attention("close", "characters", read))
-        )
+        evidence = self.ngrams(ids)
+        logits = self.glance(evidence)
+        if explain:
+            logits, weights = self.close(ids, evidence, logits)
+            return Output(logits, (Attention("characters", "characters", weights),))
+        doubt = (1 - logits.softmax(dim=-1).amax(dim=-1)) / (ids != PADDING).sum(dim=1)
+        rows = (doubt > self.config.doubt).nonzero().squeeze(1)
+        if len(rows):
+            logits[rows] = self.close(ids[rows], evidence[rows], logits[rows])[0]
+        return Output(logits)
 
     def loss(self, batch: Batch) -> Tensor:
-        """Each stage learns the whole task, so that their errors differ."""
+        """The first training brings its own `evidence`; any later one moves the n-gram table too."""
         ids = batch["characters"]
-        stages = (self.glance, self.close)
-        return torch.stack([cross_entropy(stage(ids, ids != PADDING)[0], batch) for stage in stages]).mean()
+        evidence = batch["evidence"] if "evidence" in batch else self.ngrams(ids)
+        glanced = self.glance(evidence)
+        read, _ = self.close(ids, evidence, glanced.detach())
+        return (cross_entropy(glanced, batch) + cross_entropy(read, batch)) / 2

@@ -10,8 +10,9 @@ from torch import Tensor, nn
 
 from engine.batching import Batch, Inputs, Sequences
 from engine.networks.base import Network, Output, cross_entropy
+from engine.networks.layers import TokenDropout
 from engine.stop_words import StopWords, proper_nouns, stop_words
-from engine.vocabulary import PADDING, UNKNOWN, Characters, Vocabulary, Words
+from engine.vocabulary import PADDING, Characters, Vocabulary, Words
 from engine.word2vec import skip_gram
 
 _SPREAD = 0.3  # the deviation at which embeddings start
@@ -72,6 +73,7 @@ class EmbeddedNetwork(Network):
             )
             for unit, frozen in self.channels
         )
+        self.token_dropout = TokenDropout(config.token_dropout)
         self.embedding_dropout = nn.Dropout(config.embedding_dropout)
         self.dropout = nn.Dropout(config.dropout)
 
@@ -80,9 +82,9 @@ class EmbeddedNetwork(Network):
         learners = {"words": _learn_words, "characters": _learn_characters}
         return {unit: learners[unit](config, texts) for unit in dict.fromkeys(c.unit for c in cls.channels)}
 
-    def prepare(self, inputs: Inputs) -> None:
+    def prepare(self, inputs: Inputs) -> Inputs:
         if not self.config.word2vec:
-            return
+            return inputs
         starts = {
             unit: skip_gram(texts, len(self.vocabularies[unit]), self.config.embedding, self.device)
             for unit, texts in inputs.columns.items()
@@ -90,14 +92,13 @@ class EmbeddedNetwork(Network):
         }
         for channel, table in zip(self.channels, self.embeddings, strict=True):
             table.load_state_dict({"weight": self.spread * starts[channel.unit]})
+        return inputs
 
     def look_up(self, table: nn.Module, ids: Tensor) -> Tokens:
-        mask = ids != PADDING
-        if self.training and self.config.token_dropout:
-            ids = ids.masked_fill(
-                torch.rand_like(ids, dtype=torch.float) < self.config.token_dropout, UNKNOWN
-            )
-        return Tokens(self.embedding_dropout(self.config.embedding_gain * table(ids)), mask)
+        return Tokens(
+            self.embedding_dropout(self.config.embedding_gain * table(self.token_dropout(ids))),
+            ids != PADDING,
+        )
 
     def embed(self, batch: Batch) -> list[Tokens]:
         pairs = zip(self.channels, self.embeddings, strict=True)

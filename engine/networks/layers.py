@@ -5,6 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from engine.vocabulary import PADDING, UNKNOWN
+
 
 class Pooled(NamedTuple):
     """vector: (batch, width); weights: (batch, tokens)."""
@@ -22,6 +24,15 @@ def attend(states: Tensor, scores: Tensor, mask: Tensor) -> Pooled:
 def max_pool(states: Tensor, mask: Tensor) -> Tensor:
     """states: (batch, tokens, width); mask: (batch, tokens)."""
     return states.masked_fill(~mask.unsqueeze(-1), -torch.inf).amax(dim=1)
+
+
+class TokenDropout(nn.Dropout):
+    """In training, reads a share of the tokens as unknown, so that no single one is leaned on."""
+
+    def forward(self, ids: Tensor) -> Tensor:
+        if not (self.training and self.p):
+            return ids
+        return ids.masked_fill((torch.rand_like(ids, dtype=torch.float) < self.p) & (ids != PADDING), UNKNOWN)
 
 
 class AttentionPool(nn.Module):

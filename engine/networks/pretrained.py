@@ -6,14 +6,13 @@ saved model then needs no tokenizer, and its attention lines up with the text.
 
 from dataclasses import replace
 from types import ModuleType
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from engine.errors import UserError
 from engine.networks.base import Network, Schedule
-from engine.networks.bodies import SEPARATOR, START, Body
+from engine.networks.bodies import SEPARATOR, START, Body, BodyConfig
 from engine.text import PLANES, normalise
 from engine.vocabulary import PADDING, Characters
 
@@ -32,10 +31,11 @@ def _transformers() -> ModuleType:
 
 
 class PretrainedBody(Body):
-    def __init__(self, settings: dict[str, Any], characters: int) -> None:
-        super().__init__()
+    def __init__(self, config: BodyConfig, characters: int) -> None:
+        super().__init__(config)
         library = _transformers()
-        self.encoder = library.AutoModel.from_config(library.AutoConfig.for_model(**settings)).float()
+        settings = library.AutoConfig.for_model(**config.pretrained or {})
+        self.encoder = library.AutoModel.from_config(settings).float()
         self.width = self.encoder.config.hidden_size
         size = self.encoder.get_input_embeddings().embedding_dim
         self.embedding = nn.Embedding(characters, size, padding_idx=PADDING)

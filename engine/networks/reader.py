@@ -20,7 +20,8 @@ _LONGEST_MATCH = 3
 
 @dataclass(frozen=True)
 class ReaderConfig(BodyConfig):
-    layers: int = 3
+    hidden: int = 96
+    layers: int = 2
     heads: int = 4
 
 
@@ -68,7 +69,7 @@ class Reader(Network):
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         ids = batch["characters"]
         mask = ids != PADDING
-        states = self.body(self.body.embedding(ids) + self.marks(match_marks(ids)), mask)
+        states = self.body(self.body.embed(ids) + self.marks(match_marks(ids)), mask)
         pooled = self.pool(states, mask)
         return Output(
             self.classify(pooled.vector), (Attention("reader", "characters", pooled.weights[:, 1:]),)

@@ -16,7 +16,10 @@ from engine.vocabulary import PADDING, Characters, Vocabulary
 class TaggerConfig(BodyConfig):
     """An opinion is reported when its aspect's probability passes `threshold` on some character."""
 
+    hidden: int = 112
     layers: int = 2
+    dropout: float = 0.3
+    token_dropout: float = 0.08
     threshold: float = 0.45
 
 
@@ -40,7 +43,7 @@ class Tagger(Network):
     def forward(self, batch: Batch, explain: bool = False) -> Output:
         """Logits: (batch, characters, tags), without the two marks that `encode` adds."""
         ids = batch["characters"]
-        return Output(self.classify(self.body(self.body.embedding(ids), ids != PADDING)[:, 1:-1]))
+        return Output(self.classify(self.body(self.body.embed(ids), ids != PADDING)[:, 1:-1]))
 
     def loss(self, batch: Batch) -> Tensor:
         """`answer` is a tag counted from 1, or the tags' probabilities, for each character."""

@@ -24,8 +24,7 @@ _UNAIDED = {"embedding_gain": 1, "token_dropout": 0, "embedding_dropout": 0, "ad
 _STEADY_RATE = {"decay": False, "weight_decay": 0}
 
 _AGRI_PAPER = _UNAIDED | _STEADY_RATE | {"word2vec": False, "stop_words": "all", "learning_rate": 0.01}
-_AGRI_PAPER |= {"epochs": 50, "patience": 5, "fusion": "concatenate"}
-_AGRI_MENDED = _AGRI_PAPER | {"stop_words": "none", "learning_rate": 0.001}
+_AGRI_PAPER |= {"epochs": 50, "patience": 3, "fusion": "concatenate"}
 _DROPOUTS = {"token_dropout": 0.1, "embedding_dropout": 0.3, "adversarial": 0}
 _AGRI_OURS = _DROPOUTS | {"word2vec": True, "embedding_gain": 4, "fusion": "add"}
 _AGRI_OURS |= {"learning_rate": 0.001, "epochs": 4}
@@ -34,29 +33,17 @@ _AGRI: dict[str, dict[str, Any]] = {
     "ours": _AGRI_OURS,
     "ours, adversarial": _AGRI_OURS | {"adversarial": 0.2},
     "ours, concatenated": _AGRI_OURS | {"fusion": "concatenate"},
-    "ours, random start": _AGRI_OURS | {"word2vec": False, "embedding_gain": 16},
-    "ours, function words dropped": _AGRI_OURS | {"stop_words": "function"},
     "dropouts alone": _DROPOUTS | _AGRI_SLOW | {"epochs": 10, "patience": 10},
     "paper": _AGRI_PAPER,
     "paper, stop words kept": _AGRI_PAPER | {"stop_words": "none"},
     "paper, rate 0.001": _AGRI_PAPER | {"learning_rate": 0.001},
-    "paper, stop words kept, rate 0.001": _AGRI_MENDED,
 }
 
 _SAC_PAPER = _UNAIDED | _STEADY_RATE | {"stop_words": "all", "drop_proper_nouns": True, "hidden": 20}
-_SAC_PAPER |= {"learning_rate": 0.002, "epochs": 15, "patience": 2, "batch_size": 256}
-_SAC_OURS = {"token_dropout": 0.1, "embedding_dropout": 0.3, "adversarial": 0.15, "hidden": 20}
-_SAC_OURS |= {"learning_rate": 0.004, "epochs": 8, "patience": 8, "batch_size": 256}
-_SAC: dict[str, dict[str, Any]] = {
-    "ours": _SAC_OURS,
-    "ours, 96 units": _SAC_OURS | {"hidden": 96, "learning_rate": 0.003},
-    "ours, 96 units, pushed harder": _SAC_OURS | {"hidden": 96, "learning_rate": 0.003, "adversarial": 0.35},
-    "ours, not adversarial": _SAC_OURS | {"adversarial": 0, "epochs": 6},
-    "ours, short": _DROPOUTS | {"embedding_gain": 3, "learning_rate": 0.002, "epochs": 3, "batch_size": 64},
-    "paper": _SAC_PAPER,
-    "paper, all words kept": _SAC_PAPER | {"stop_words": "none", "drop_proper_nouns": False},
-    "paper, stacked": _SAC_PAPER | {"stacked": True},
-}
+_SAC_PAPER |= {"learning_rate": 0.002, "epochs": 2, "batch_size": 64}  # the paper's 15 take an hour a run
+_SAC_OURS = _DROPOUTS | {"embedding_gain": 3, "learning_rate": 0.002, "epochs": 3, "batch_size": 64}
+_SAC_ADVERSARIAL = _DROPOUTS | {"embedding_gain": 1, "adversarial": 0.15, "learning_rate": 0.004}
+_SAC_ADVERSARIAL |= {"epochs": 8, "patience": 8, "batch_size": 128}
 _SAC_BASELINES = (
     "word-cnn",
     "character-cnn",
@@ -65,10 +52,9 @@ _SAC_BASELINES = (
     "bilstm-then-cnn",
     "bilstm-beside-cnn",
 )
-_SMALL, _WEIBO = {"batch_size": 128}, {"batch_size": 512, "epochs": 4}
 
 _FUSION_BASELINES = (LOOK_UP, "majority", "textcnn", "bilstm", "self-attention", "bilstm-attention")
-_FUSION_SIZES = {"embedding": 512, "dropout": 0.4, "batch_size": 64, "learning_rate": 0.001, "patience": 4}
+_FUSION_SIZES = {"embedding": 512, "dropout": 0.4, "batch_size": 64, "learning_rate": 0.001, "patience": 2}
 _FUSION_SIZES |= _UNAIDED | {"word2vec": True, "epochs": 10}
 
 
@@ -82,22 +68,18 @@ def _target_runs(data: str, baselines: tuple[str, ...], **settings: Any) -> list
 
 
 def runs() -> list[Run]:
-    shopping = [Run("shopping", "sac-bilstm", variant, settings) for variant, settings in _SAC.items()]
-    fruit = [Run("fruit", "agrimfln", variant, settings) for variant, settings in _AGRI.items()]
     return [
-        *shopping[:3],
-        *fruit[:6],
-        Run("food-delivery", "sac-bilstm", "ours", _SAC_OURS | _SMALL),
-        Run("food-delivery", "sac-bilstm", "paper", _SAC_PAPER | _SMALL),
-        *shopping[3:],
-        *fruit[6:],
-        Run("weibo", "sac-bilstm", "paper", _SAC_PAPER | _WEIBO),
-        Run("weibo-without-codes", "sac-bilstm", "paper", _SAC_PAPER | _WEIBO),
-        *(Run("shopping", name, "paper", _SAC_PAPER) for name in _SAC_BASELINES),
+        Run("shopping", "sac-bilstm", "ours", _SAC_OURS),
+        *(Run("fruit", "agrimfln", variant, settings) for variant, settings in _AGRI.items()),
+        Run("food-delivery", "sac-bilstm", "adversarial", _SAC_ADVERSARIAL),
         *_target_runs("by-sentence", _FUSION_BASELINES),
         *_target_runs("by-target", _FUSION_BASELINES),
         *(Run("fruit", name, "paper", _AGRI_PAPER) for name in ("lstm", "bilstm", "transformer")),
-        *_target_runs("jd-agri", (LOOK_UP, "majority", "bilstm-attention"), batch_size=128, epochs=6),
-        *_target_runs("asap", (LOOK_UP, "majority", "bilstm-attention"), epochs=6),
-        *(Run("fruit", name, "ours", _AGRI_OURS) for name in ("lstm", "bilstm", "transformer")),
+        *_target_runs("jd-agri", (LOOK_UP, "majority", "bilstm-attention"), epochs=3),
+        *_target_runs("asap", (LOOK_UP, "majority", "bilstm-attention"), epochs=2),
+        Run("weibo", "sac-bilstm", "paper", _SAC_PAPER | {"epochs": 1}),
+        Run("weibo-without-codes", "sac-bilstm", "paper", _SAC_PAPER | {"epochs": 1}),
+        Run("shopping", "sac-bilstm", "paper", _SAC_PAPER),
+        *(Run("shopping", name, "paper", _SAC_PAPER) for name in _SAC_BASELINES),
+        Run("food-delivery", "sac-bilstm", "paper", _SAC_PAPER),
     ]

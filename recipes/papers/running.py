@@ -49,7 +49,7 @@ class Outcome(NamedTuple):
 def start_worker(workers: int) -> None:
     torch.set_num_threads(max(1, torch.get_num_threads() // workers))
     torch.set_float32_matmul_precision("high")
-    torch.backends.cuda.enable_cudnn_sdp(False)  # it builds a plan for every length of text
+    torch.set_flush_denormal(True)
 
 
 def perform(run: Run, sources: Sources) -> Outcome:

@@ -11,34 +11,26 @@ import orjson
 
 from recipes.stance.corpus import read_corpus, wording
 from recipes.stance.labelled import LABELS, Row, labelled_rows, split_of
-from recipes.stance.pool import draw, pool_rows
 from recipes.stance.weak import weak_rows
 
 SEED = 0
 WEAK_ROWS = 60_000
-POOL_SENTENCES = 165_000
 
 
 def build(data: Path, labels: Path = LABELS) -> dict[str, list[Row]]:
-    """The three sets by name. The labelled set's dev documents, sentences and targets are in no train row."""
+    """The two sets by name. The labelled set's dev documents, sentences and targets are in no train row."""
     corpus = read_corpus(data)
     labelled = labelled_rows(corpus, labels)
     dev = [row for row in labelled if row.split == "dev"]
     dev_targets = {row.target for row in dev}
     corpus = corpus._replace(held_out=corpus.held_out | {wording(row.text) for row in dev})
     sentences = [sentence for sentence in corpus.sentences() if split_of(sentence.document.id) == "train"]
-    known = sorted({row.target for row in labelled} - dev_targets)
 
     def trainable(rows: Iterable[Row]) -> list[Row]:
         # A reversed copy can land on the wording of a sentence that is kept for measuring.
         return [row for row in rows if row.target not in dev_targets and corpus.allows(row.text)]
 
-    rng = random.Random(SEED)
-    return {
-        "labelled": labelled,
-        "weak": trainable(weak_rows(sentences, WEAK_ROWS, rng)),
-        "pool": trainable(pool_rows(draw(sentences, POOL_SENTENCES, rng), known, rng)),
-    }
+    return {"labelled": labelled, "weak": trainable(weak_rows(sentences, WEAK_ROWS, random.Random(SEED)))}
 
 
 def write(rows: Iterable[Row], path: Path) -> None:
@@ -54,7 +46,7 @@ def main() -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
     for name, rows in build(arguments.data).items():
         write(rows, arguments.out / f"{name}.jsonl.gz")
-        print(f"{name}: {len(rows):,} rows", dict(Counter(row.label or row.source for row in rows)))
+        print(f"{name}: {len(rows):,} rows", dict(Counter(row.label for row in rows)))
 
 
 if __name__ == "__main__":

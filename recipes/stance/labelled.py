@@ -18,7 +18,7 @@ DEV_PERCENT = 8
 class Row(NamedTuple):
     text: str
     target: str
-    label: str | None
+    label: str
     split: str
     source: str
 

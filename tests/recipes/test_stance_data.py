@@ -11,7 +11,6 @@ from recipes.stance.corpus import read_corpus
 from recipes.stance.cues import cues, reverse
 from recipes.stance.data import build, write
 from recipes.stance.labelled import labelled_rows, split_of
-from recipes.stance.targets import title_topic
 from recipes.stance.weak import stands
 
 TRAIN, MEASURED, CONFLICTED = [name for name in "abcdefgh" if split_of(name) == "train"][:3]
@@ -67,18 +66,17 @@ def test_offsets_become_sentences_and_no_dev_target_is_trained_on(data):
     ]
 
 
-@pytest.mark.parametrize("name", ["weak", "pool"])
-def test_generated_rows_come_from_training_documents_only(data, name):
-    assert {row.text[:4] for row in build(data, data / "labels.tsv")[name]} == {"景区水域", "本市各类"}
+def test_generated_rows_come_from_training_documents_only(data):
+    assert {row.text[:4] for row in build(data, data / "labels.tsv")["weak"]} == {"景区水域", "本市各类"}
 
 
 def test_the_same_data_gives_the_same_file(data):
     for name in ("first", "second"):
-        write(build(data, data / "labels.tsv")["pool"], data / name)
+        write(build(data, data / "labels.tsv")["weak"], data / name)
     assert (data / "first").read_bytes() == (data / "second").read_bytes()
     row = json.loads(gzip.decompress((data / "first").read_bytes()).splitlines()[0])
     assert list(row) == ["text", "target", "label", "split", "source"]
-    assert row["label"] is None
+    assert row["source"].startswith("weak")
 
 
 @pytest.mark.parametrize(
@@ -110,11 +108,6 @@ def test_a_reversal_changes_nothing_but_its_cue():
     assert copy != text
     assert copy.startswith("居民")
     assert copy.endswith("在河段垂钓，船舶应当慢行。")
-
-
-def test_a_title_gives_its_topic():
-    assert title_topic("示例市古树名木保护条例") == "古树名木"
-    assert title_topic("政府工作报告") is None
 
 
 def test_every_committed_label_points_at_a_whole_sentence(shared):
