@@ -14,7 +14,7 @@ from itertools import count
 
 import httpx
 
-from benchmarks.api import client_of
+from benchmarks.timing.desk import client_of
 from engine.labels import SENTIMENTS
 from tests.browser.harness import Server
 

@@ -17,17 +17,18 @@ import psutil
 from playwright.sync_api import expect
 
 PATIENCE_MS = 90_000
+IDLE_MS = 400
 expect.set_options(timeout=PATIENCE_MS)
 
 # Streamlit is idle between a click and the run that it starts, so idle must last a moment to count.
-_SETTLED = """() => {
+_SETTLED = """(moment) => {
     const app = document.querySelector('.stApp');
     const idle = app?.dataset.testScriptState === 'notRunning'
         && app.dataset.testConnectionState === 'CONNECTED'
         && document.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
         && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
     if (!idle) window.idleSince = null; else window.idleSince ??= performance.now();
-    return idle && performance.now() - window.idleSince > 400;
+    return idle && performance.now() - window.idleSince > moment;
 }"""
 
 
@@ -137,7 +138,7 @@ class App:
 
     def settle(self):
         self.page.evaluate("window.idleSince = null")
-        self.page.wait_for_function(_SETTLED, polling=50)
+        self.page.wait_for_function(_SETTLED, arg=IDLE_MS, polling=50)
 
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name).first.click()
