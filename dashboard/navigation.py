@@ -1,7 +1,6 @@
 """Every page, in its group, with the permission that it needs. A page is `render()` in views/<name>.py."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import streamlit as st
@@ -42,7 +41,7 @@ PAGES = {
 
 
 def may_open(name: str) -> bool:
-    return session.user().can(PAGES[name].permission) and find_spec(f"dashboard.views.{name}") is not None
+    return session.user().can(PAGES[name].permission)
 
 
 def _page(name: str) -> StreamlitPage:

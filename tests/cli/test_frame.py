@@ -24,9 +24,7 @@ def test_help_loads_no_heavy_library():
     assert not loaded & {"torch", "pandas", "numpy", "sqlalchemy", "streamlit", "rich"}
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in COMMANDS if name in CliRunner().invoke(app, "--help").output.split()]
-)
+@pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_explains_itself(name):
     done = CliRunner().invoke(app, [name, "--help"])
     assert done.exit_code == 0 and f" {name} [OPTIONS]" in done.output
