@@ -6,7 +6,7 @@ from engine.errors import UserError
 from engine.labels import Opinion
 from guandian.services import datasets, items, labels
 from guandian.services.datasets import Totals
-from guandian.services.insights import aspects, attention, changes, priorities, topics
+from guandian.services.insights import aspects, attention, changes, priorities, screening, topics
 from guandian.services.insights.topics import Topic
 from guandian.services.items import Filter
 from guandian.services.overview import overview
@@ -145,6 +145,20 @@ def test_attention_finds_each_kind_and_copies_can_be_left_out(ask, import_rows):
     assert rows[4][0] in [item.text for item in ask(items.list_items, found.hidden.reviews).items]
     without = replace(shop, copies=False)
     assert (ask(overview, without).reviews, ask(attention.attention, without).copies.count) == (3, 3)
+
+
+def test_a_later_import_screens_only_its_own_texts_until_a_follow_up_joins(ask, import_rows, monkeypatch):
+    def review(number, follow_up=""):
+        text = "这款茶叶真的非常不错，汤色清亮，入口回甘，包装精美，值得推荐" + "！" * number
+        return {"评论内容": text, "评论时间": f"2026-01-0{number} 10:00", "追评内容": follow_up}
+
+    shop = Filter((import_rows([review(1), review(2)]).id,))
+    read, find = [], screening.find_hazards
+    monkeypatch.setattr(screening, "find_hazards", lambda text: read.append(text) or find(text))
+    import_rows([review(3)])
+    assert (len(read), ask(attention.attention, shop).copies.count) == (1, 3)
+    import_rows([review(1, "太差了，全都发霉了，再也不买了")])
+    assert ask(attention.attention, shop).hazards.count == 1
 
 
 def test_text_alone_is_costed_in_positive_share_and_says_what_it_lacks(ask, import_rows):
