@@ -21,8 +21,8 @@ def review_report(review: Review) -> bytes:
     def section(name: str) -> None:
         paper.heading(f"{in_words(next(numbers))}、{name}")
 
-    dismissed = [each for each in review.entries if each.decision and each.decision.outcome == "dismissed"]
-    standing = [each for each in review.entries if each not in dismissed]
+    dismissed = [each for each in review.entries if _is_dismissed(each)]
+    standing = [each for each in review.entries if not _is_dismissed(each)]
     conflicts = [each for each in standing if each.finding.verdict == "conflict"]
     doubts = [each for each in standing if each.finding.verdict == "review"]
 
@@ -48,6 +48,10 @@ def review_report(review: Review) -> bytes:
         paper.paragraph(text)
     paper.sign_off([f"审查人：{_BLANK}", f"复核人：{_BLANK}", _day(review.checked)])
     return paper.to_bytes()
+
+
+def _is_dismissed(entry: Entry) -> bool:
+    return entry.decision is not None and entry.decision.outcome == "dismissed"
 
 
 def _day(day: date) -> str:
