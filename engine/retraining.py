@@ -58,7 +58,7 @@ _THROUGHOUT = Recipe(
     Paces(tokens=0.04, ngrams=0, layers=0.003), kept=0.8, passes=8, rehearsed=32, rehearsal_weight=1
 )
 RECIPES = {
-    "sentiment": Recipe(Paces(tokens=0.1, ngrams=0.01, layers=0), kept=0.6),
+    "sentiment": Recipe(Paces(tokens=0.05, ngrams=0.5, layers=0), kept=0.6),
     "stance": _THROUGHOUT,
     "opinions": replace(_THROUGHOUT, softness=1),
 }

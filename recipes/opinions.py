@@ -6,9 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from engine.batching import Sequences
 from engine.cards import ModelCard
+from engine.classifier import Example
 from engine.fitting import fit
 from engine.metrics import opinion_scores
 from engine.networks.base import Schedule
@@ -21,6 +23,7 @@ from recipes.making import credit_and_save, options, say, start_characters
 
 _TEACHERS = 2
 _LONGEST = 80
+_CONTRARY_ODDS = 0.2
 _SOURCES = ("jd_agri", "zhijiang2019", "jd_rated", "shopping", "invented", "bert")
 
 
@@ -35,15 +38,32 @@ def choose_threshold(tagger: OpinionTagger, dev: Sequence[OpinionExample]) -> No
     say("F1 on jd_agri's dev split by threshold", {key: round(f1, 3) for key, f1 in results.items()})
 
 
-def unlabelled(data: Path) -> list[str]:
-    """Mostly complaints, which the labelled sets are short of."""
-    examples = (
-        corpora.jd_rated(data, "train")
-        + corpora.shopping(data, "train")
-        + corpora.invented_sentiment("train")
+def rated(data: Path, held_out: set[str], one_in: dict[str, int]) -> list[Example]:
+    """Short reviews with a sentiment but no opinions marked: one in so many of each sentiment."""
+    examples = corpora.jd_rated(data, "train") + corpora.shopping(data, "train")
+    examples += corpora.invented_sentiment("train")
+    chosen = (each for row, each in enumerate(examples) if row % one_in[each.label] == 0)
+    return [each for each in chosen if len(each.text) <= _LONGEST and split_key(each.text) not in held_out]
+
+
+def imitate(tagger: OpinionTagger, texts: Sequence[str], answers: Tensor, schedule: Schedule) -> None:
+    """answers: (characters of all the texts, tags)."""
+    answer, weight = Sequences(answers, lengths(texts)), torch.ones(len(texts))
+    fit(tagger.network, tagger.network.encode(texts, None).including(answer=answer, weight=weight), schedule)
+
+
+def heed_ratings(tagger: OpinionTagger, known: Sequence[str], reviews: Sequence[Example]) -> None:
+    """Teaches the tagger to doubt a complaint that it finds in a good review, and praise in a bad one."""
+    texts = [*known, *(each.text for each in reviews)]
+    contrary = {"positive": "negative", "negative": "positive"}
+    polarities = np.array([tag.partition(":")[2] for tag in TAGS])
+    doubted = np.array(["-"] * len(known) + [contrary.get(each.label, "-") for each in reviews])
+    odds = torch.from_numpy(np.where(doubted[:, None] == polarities, _CONTRARY_ODDS, 1).astype(np.float16))
+    answers = tagger.tag_probabilities(texts).values.cpu()
+    answers *= odds.repeat_interleave(torch.from_numpy(lengths(texts)), dim=0)
+    imitate(
+        tagger, texts, answers / answers.sum(dim=1, keepdim=True), Schedule(1, 96, 1e-3, weight_decay=0.05)
     )
-    chosen = (each for row, each in enumerate(examples) if row % (12 if each.label == "positive" else 2) == 0)
-    return [each.text for each in chosen if len(each.text) <= _LONGEST]
 
 
 def taught(
@@ -61,8 +81,10 @@ def main(data: Path, out: Path) -> None:
     examples = (corpora.opinions(data, "jd_agri", "train") + corpora.invented_opinions("train")) * 2
     examples += corpora.opinions(data, "zhijiang2019", "train")
     examples = [each for each in examples if split_key(each.text) not in held_out]
-    texts = [each.text for each in examples] + [
-        text for text in unlabelled(data) if split_key(text) not in held_out
+    known = [each.text for each in examples]
+    # Mostly complaints, which the labelled sets are short of.
+    texts = known + [
+        each.text for each in rated(data, held_out, {"positive": 12, "neutral": 2, "negative": 2})
     ]
     vocabularies = Tagger.learn_vocabularies(TaggerConfig(), texts)
     answers = []
@@ -70,9 +92,9 @@ def main(data: Path, out: Path) -> None:
         tagger = taught(examples, vocabularies, seed)
         choose_threshold(tagger, dev)
         answers.append(tagger.tag_probabilities(texts).values)
-    answer = Sequences(torch.stack(answers).mean(dim=0), lengths(texts))
-    lesson = tagger.network.encode(texts, None).including(answer=answer, weight=torch.ones(len(texts)))
-    fit(tagger.network, lesson, Schedule(2, 96, 2e-3, weight_decay=0.05))
+    imitate(tagger, texts, torch.stack(answers).mean(dim=0), Schedule(2, 96, 2e-3, weight_decay=0.05))
+    choose_threshold(tagger, dev)
+    heed_ratings(tagger, known[::2], rated(data, held_out, {"positive": 5, "neutral": 7, "negative": 3}))
     choose_threshold(tagger, dev)
     credit_and_save(tagger, _SOURCES, out / "opinions")
 

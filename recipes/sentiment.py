@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from engine.classifier import Example
 from engine.networks.base import Schedule
@@ -13,6 +14,8 @@ from recipes.making import credit_and_save, each_epoch, options, start_character
 
 # Log-odds for a feeling at each degree. Stars cannot teach these, since 生气 and 非常生气 both get one.
 _DEGREES = {"有点": 1.5, "": 2.5, "很": 3.8, "十分": 5.2, "特别": 5.4, "非常": 5.4, "极其": 6.0}
+# Added to the logits. Most training weight lies on a set with no neutral class; dev chose these.
+_LEAN = {"negative": 0.0, "neutral": 0.4, "positive": 0.2}
 
 
 def feelings() -> list[Example]:
@@ -56,4 +59,5 @@ if __name__ == "__main__":
         on_progress=each_epoch("default"),
         checkpoint=given.out / "default.checkpoint",
     )
+    model.network.get_parameter("glance.direct.bias").data += torch.tensor(list(_LEAN.values()))
     credit_and_save(model, ("shopping", "jd_rated", "invented", "bert"), given.out / "default")

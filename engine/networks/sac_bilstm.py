@@ -16,7 +16,7 @@ from engine.vocabulary import Vocabulary
 
 @dataclass(frozen=True)
 class SacBiLSTMConfig(EmbeddedConfig):
-    """The sizes are the paper's. The other defaults did best on dev: see docs/papers.md."""
+    """The sizes are the paper's. The other defaults are those of the shipped model."""
 
     embedding: int = 300
     hidden: int = 20
@@ -26,6 +26,7 @@ class SacBiLSTMConfig(EmbeddedConfig):
     stacked: bool = False
     dropout: float = 0.35
     min_count: int = 3
+    embedding_gain: float = 3.0
     token_dropout: float = 0.1
     embedding_dropout: float = 0.3
 
@@ -51,7 +52,7 @@ class SacBiLSTM(EmbeddedNetwork):
 
     Config = SacBiLSTMConfig
     channels = (CHARACTERS, WORDS)
-    schedule = Schedule(epochs=8, batch_size=64, learning_rate=2e-3, weight_decay=0.01, patience=5)
+    schedule = Schedule(epochs=3, batch_size=64, learning_rate=2e-3, weight_decay=0.01)
     window = 400  # holds 99% of reviews, and bounds the memory of a training batch
 
     def __init__(self, config: SacBiLSTMConfig, vocabularies: dict[str, Vocabulary], classes: int) -> None:

@@ -41,6 +41,7 @@ _AGRI: dict[str, dict[str, Any]] = {
 
 _SAC_PAPER = _UNAIDED | _STEADY_RATE | {"stop_words": "all", "drop_proper_nouns": True, "hidden": 20}
 _SAC_PAPER |= {"learning_rate": 0.002, "epochs": 2, "batch_size": 64}  # the paper's 15 take an hour a run
+_ALL_WORDS = {"stop_words": "none", "drop_proper_nouns": False}
 _SAC_OURS = _DROPOUTS | {"embedding_gain": 3, "learning_rate": 0.002, "epochs": 3, "batch_size": 64}
 _SAC_ADVERSARIAL = _DROPOUTS | {"embedding_gain": 1, "adversarial": 0.15, "learning_rate": 0.004}
 _SAC_ADVERSARIAL |= {"epochs": 8, "patience": 8, "batch_size": 128}
@@ -79,7 +80,7 @@ def runs() -> list[Run]:
         *_target_runs("asap", (LOOK_UP, "majority", "bilstm-attention"), epochs=2),
         Run("weibo", "sac-bilstm", "paper", _SAC_PAPER | {"epochs": 1}),
         Run("weibo-without-codes", "sac-bilstm", "paper", _SAC_PAPER | {"epochs": 1}),
+        *(Run("food-delivery", name, "paper", _SAC_PAPER) for name in ("sac-bilstm", *_SAC_BASELINES)),
+        Run("food-delivery", "sac-bilstm", "paper, all words kept", _SAC_PAPER | _ALL_WORDS),
         Run("shopping", "sac-bilstm", "paper", _SAC_PAPER),
-        *(Run("shopping", name, "paper", _SAC_PAPER) for name in _SAC_BASELINES),
-        Run("food-delivery", "sac-bilstm", "paper", _SAC_PAPER),
     ]

@@ -24,7 +24,15 @@ _PUBLISHED = {
         "bilstm-then-cnn": "93.51",
         "bilstm-beside-cnn": "93.50",
     },
-    "food-delivery": {"sac-bilstm": "87.76 / 86.36 / 89.80 / 88.04"},
+    "food-delivery": {
+        "sac-bilstm": "87.76 / 86.36 / 89.80 / 88.04",
+        "word-cnn": "83.76",
+        "character-cnn": "84.64",
+        "multichannel-cnn": "84.94",
+        "dccnn": "85.64",
+        "bilstm-then-cnn": "85.39",
+        "bilstm-beside-cnn": "85.51",
+    },
     "weibo": {"sac-bilstm": "97.75 / 99.40 / 95.92 / 97.63"},
     "by-sentence": {
         "target-fusion": "94.47 / - / - / 94.84",
