@@ -36,3 +36,11 @@ class ForbiddenError(UserError):
 
 class TooLargeError(UserError):
     """The input is past a stated limit."""
+
+
+class NoColumnError(UserError):
+    """The column that is needed was not found. The user could choose it from `headers`."""
+
+    def __init__(self, en: str, zh: str, headers: tuple[str, ...]) -> None:
+        super().__init__(en, zh)
+        self.headers = headers

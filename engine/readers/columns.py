@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from statistics import mean, median
 from typing import Any
 
-from engine.errors import UserError
+from engine.errors import NoColumnError
 from engine.readers.cells import is_merchant_speech, is_speech, is_typed, prose, share
 from engine.readers.headers import Role, meaning
 from engine.readers.results import Columns
@@ -45,12 +45,15 @@ def headers_in(value: str | Iterable[str] | None) -> tuple[str, ...]:
     return () if not value else (value,) if isinstance(value, str) else tuple(value)
 
 
-def no_column(name: str, tables: list[Table], what: tuple[str, str], remedy: tuple[str, str]) -> UserError:
-    headers = list(dict.fromkeys(header[:30] for table in tables for header in table.headers))
-    found = ", ".join(headers[:20]) + (", …" if len(headers) > 20 else "")
-    return UserError(
+def no_column(
+    name: str, tables: list[Table], what: tuple[str, str], remedy: tuple[str, str]
+) -> NoColumnError:
+    headers = tuple(dict.fromkeys(header for table in tables for header in table.headers))
+    found = ", ".join(header[:30] for header in headers[:20]) + (", …" if len(headers) > 20 else "")
+    return NoColumnError(
         f"{name}: no column {what[0]}. Found: {found}. {remedy[0]}",
         f"{name}：找不到{what[1]}的列。现有的列：{found}。{remedy[1]}",
+        headers,
     )
 
 

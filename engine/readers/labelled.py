@@ -1,5 +1,6 @@
 """Reads tables of labelled texts, and of sentences with their targets."""
 
+import re
 import unicodedata
 
 import pandas as pd
@@ -30,6 +31,8 @@ _STANCE_WORDS = (
 _STANCES = {word: side for side, words in enumerate(_STANCE_WORDS) for word in words.split()}
 _SENTIMENTS = {word: side for side, words in enumerate(_SENTIMENT_WORDS) for word in words.split()}
 _SIDE_OF_STARS = {1: 0, 2: 1, 3: 1, 4: 2, 5: 2}  # JD's 差评, 中评 and 好评
+# 1.0, and 1.000000000000000000e+00 as NumPy saves it.
+_WHOLE_NUMBER = re.compile(r"(-?\d)(?:[.,]0*)?(?:e[+-]?0+)?")
 
 _NO_TARGET = Message("The row has no target.", "该行没有立场对象。")
 
@@ -75,7 +78,8 @@ def read_labelled(
 
 
 def _folded(cell: str) -> str:
-    return unicodedata.normalize("NFKC", cell[:40]).lower().strip(" \t\n[]'\"+").removesuffix(".0")
+    word = unicodedata.normalize("NFKC", cell[:40]).lower().strip(" \t\n[]'\"+")
+    return number[1] if (number := _WHOLE_NUMBER.fullmatch(word)) else word
 
 
 def _is_label(cell: str) -> bool:

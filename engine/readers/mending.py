@@ -76,11 +76,25 @@ def _rejoined_lines(rows: Iterator[Row], layout: Layout) -> Iterator[Row]:
 
 def _continues(before: list[str], cells: list[str], layout: Layout) -> bool:
     at, width = layout.text_at, layout.width
-    ends_in_text = at > 0 and len(before) > at and (len(before) < width or at == width - 1)
+    if at == 0:
+        return _opens_text(before, layout) and not _is_furniture(cells[0])
+    ends_in_text = len(before) > at and (len(before) < width or at == width - 1)
     if not ends_in_text or len(cells) >= width or is_typed(cells[0]) or re.fullmatch(FOOTER, cells[0]):
         return False
     # Else a row that merely leaves out its last cells would be joined to the next.
     return not any(map(is_typed, before[at:])) and (len(cells) == 1 or not _starts_row(cells, layout))
+
+
+def _opens_text(cells: list[str], layout: Layout) -> bool:
+    """With the text first, a line that lacks both its stars and its date is only the start of a row."""
+    if not layout.header_row or len(layout.typed) < 2 or _is_furniture(cells[0]) or not cells[-1].strip():
+        return False
+    return not any(map(is_typed, cells)) and (len(cells) == 1 or len(cells) > layout.typed[0])
+
+
+def _is_furniture(cell: str) -> bool:
+    """A total, a page number or a repeated header."""
+    return bool(re.fullmatch(FOOTER, cell)) or meaning(cell.strip()).role is Role.TEXT
 
 
 def _starts_row(cells: list[str], layout: Layout) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from engine.errors import Message, UserError
+from engine.errors import Message, NoColumnError
 from engine.limits import MAX_TEXT_LENGTH
 from engine.privacy import mask
 from engine.readers import texts
@@ -46,9 +46,10 @@ def read_reviews(data: bytes, name: str, columns: Columns | None = None) -> Revi
     first, found = sheets[0]
     if not any(len(part.reviews) for part in parts):
         reason = parts[0].rejected[0].reason
-        raise UserError(
+        raise NoColumnError(
             f"{name}: no row holds a review in column {found.text}. {reason.en}",
             f"{name}：“{found.text}”列里没有可读的评论。{reason.zh}",
+            first.headers,
         )
     return ReviewFile(
         name=name,

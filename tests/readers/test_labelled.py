@@ -24,6 +24,8 @@ def studio_task(text, *choices):
         "评论内容\t情感倾向\n很好喝\t正面\n太差了\t消极",
         "文本,标签,评分\n很好喝,好评,1\n太差了,差评,5",
         "text,target\n很好喝,1.0\n太差了,-1",
+        "text,label\n很好喝,1E+00\n太差了,0.000000000000000000e+00",
+        "text;label\n很好喝;1,00\n太差了;-1,00",
         "stars,text\n4,很好喝\n1,太差了",
         "1\t很好喝\n0\t太差了",
         '{"text": "很好喝", "label": ["positive"]}\n{"text": "太差了", "label": ["negative"]}',

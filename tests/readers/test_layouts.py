@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.errors import UserError
+from engine.errors import NoColumnError, UserError
 from engine.readers import Columns, Totals, read_reviews
 
 GOOD, BAD, SO_SO = "茶叶很香，包装也严实", "到手就发霉了，客服不理人", "味道一般，物流还算快"
@@ -186,7 +186,7 @@ def test_rows_above_a_late_header_are_kept():
 @pytest.mark.parametrize(
     "text", ["好,真好,太好了", '"好"是假的', '"没有结尾的引号', "第一行\n第二行\n第三行"]
 )
-@pytest.mark.parametrize("row", ["{stars},{text},{time}", "{stars},{time},{text}"])
+@pytest.mark.parametrize("row", ["{stars},{text},{time}", "{stars},{time},{text}", "{text},{stars},{time}"])
 def test_cells_joined_with_no_quoting_are_mended(text, row):
     header = row.format(stars="评分", text="评论内容", time="评论时间")
     file = read(table(header, row).replace(BAD, text))
@@ -214,6 +214,18 @@ def test_spaces_around_a_plain_line_are_dropped():
 
 def test_one_column_may_have_a_header_and_quotes():
     assert column(read('评论内容\n"两行\n的""评论"""\n好,不错\n'), "text") == ['两行\n的"评论"', "好,不错"]
+
+
+def test_a_row_that_leaves_out_its_stars_is_not_joined_to_the_next():
+    lines = ["评论内容,评分", *(f"{text},5" for text in TEXTS), BAD, f"{GOOD},4"]
+    assert column(read("\n".join(lines)), "text") == [*TEXTS, BAD, GOOD]
+
+
+@pytest.mark.parametrize("text", ["订单号,金额\n1001,35\n1002,48", "评论内容,评分\n,5\n,4"])
+def test_a_file_with_no_review_text_offers_its_headers_to_choose_from(text):
+    with pytest.raises(NoColumnError) as refusal:
+        read(text)
+    assert refusal.value.headers == tuple(text.split()[0].split(","))
 
 
 def test_rejected_rows_say_why_and_name_nobody():
