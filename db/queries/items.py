@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Column, Connection, delete, func, insert, select, update
@@ -76,6 +77,13 @@ def by_identity(connection: Connection, dataset_id: int, identities: Sequence[in
     query = select(*items.c["identity", "id", "text", "follow_up", "model_version"])
     query = query.where(items.c.dataset_id == dataset_id, items.c.identity.in_(identities))
     return {row.identity: row for row in connection.execute(query)}
+
+
+def by_time(connection: Connection, dataset_id: int, times: Sequence[datetime]) -> list[AnyRow]:
+    query = select(*items.c["identity", "time", "text", "follow_up"]).filter_by(dataset_id=dataset_id)
+    return [
+        row for batch in batches(times) for row in connection.execute(query.where(items.c.time.in_(batch)))
+    ]
 
 
 def by_text_key(connection: Connection, dataset_id: int, keys: set[int]) -> list[AnyRow]:

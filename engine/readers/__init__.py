@@ -10,7 +10,7 @@ from engine.readers.results import Columns, LabelledFile, Rejected, ReviewFile, 
 
 if TYPE_CHECKING:
     from engine.readers.encoding import decode
-    from engine.readers.identity import identities, text_identities
+    from engine.readers.identity import identities, identities_with, text_identities
     from engine.readers.labelled import read_labelled
     from engine.readers.reviews import read_reviews
     from engine.readers.texts import is_placeholder
@@ -23,6 +23,7 @@ __all__ = [
     "Totals",
     "decode",
     "identities",
+    "identities_with",
     "is_placeholder",
     "read_labelled",
     "read_reviews",
@@ -32,6 +33,7 @@ __all__ = [
 _MODULES = {
     "decode": "encoding",
     "identities": "identity",
+    "identities_with": "identity",
     "read_labelled": "labelled",
     "read_reviews": "reviews",
     "is_placeholder": "texts",

@@ -64,6 +64,15 @@ def identities(file: ReviewFile, key: bytes) -> list[bytes]:
     return _digests(file.reviews, file.origins, key)
 
 
+def identities_with(file: ReviewFile, rows: Sequence[int], texts: Sequence[str], key: bytes) -> list[bytes]:
+    """What the reviews at these positions would be known by, if they had these texts."""
+    reviews, origins = (
+        frame.iloc[list(rows)].reset_index(drop=True) for frame in (file.reviews, file.origins)
+    )
+    reviews["text"] = pd.Series(texts, dtype="str")
+    return _digests(reviews.assign(scorable=~is_placeholder(reviews["text"])), origins, key, counted=False)
+
+
 def text_identities(texts: Sequence[str], key: bytes) -> list[bytes]:
     """What `identities` gives for a file that holds only these texts."""
     reviews = pd.DataFrame({"text": texts, "product": "", "follow_up": ""}, dtype="str")
@@ -71,7 +80,8 @@ def text_identities(texts: Sequence[str], key: bytes) -> list[bytes]:
     return _digests(reviews, _no_origins(reviews.index), key)
 
 
-def _digests(reviews: pd.DataFrame, origins: pd.DataFrame, key: bytes) -> list[bytes]:
+def _digests(reviews: pd.DataFrame, origins: pd.DataFrame, key: bytes, counted: bool = True) -> list[bytes]:
+    """A mark that two shoppers could share is told apart by its occurrence; if not `counted`, it is void."""
     keyed = hashlib.blake2b(key=hashlib.sha256(key).digest(), digest_size=16, person=b"guandian-1")
     digests = []
     seen: dict[bytes, int] = {}
@@ -81,7 +91,9 @@ def _digests(reviews: pd.DataFrame, origins: pd.DataFrame, key: bytes) -> list[b
         for mark, certain in zip(marks.tolist(), is_certain.tolist(), strict=True):
             digest = keyed.copy()
             digest.update(mark.encode())
-            if not certain:
+            if not certain and not counted:
+                digest.update(b"\0")
+            elif not certain:
                 first = digest.digest()
                 seen[first] = occurrence = seen.get(first, 0) + 1
                 digest.update(b"\0%d" % occurrence if occurrence > 1 else b"")

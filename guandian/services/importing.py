@@ -18,6 +18,7 @@ from engine.readers import Columns, ReviewFile
 from engine.writers import write_table
 from guandian import jobs
 from guandian.services.access import dataset_to_fill, require_dataset
+from guandian.services.follow_ups import join_follow_ups
 from guandian.services.item_keys import as_key, text_key
 from guandian.services.jobs import Job, get_job, require_job
 from guandian.users import Permission, User
@@ -74,6 +75,8 @@ def start_import(workspace: Workspace, user: User, dataset: str | int, files: Se
         job_id = job_queries.create(connection, "import", user.id, target.id, total)
         import_ids = [_open_report(connection, target.id, job_id, file) for file in files]
         audit.record(connection, user.id, "dataset.import", target.name)
+    with workspace.read() as connection:
+        join_follow_ups(connection, target.id, files, identities, secret)
     jobs.submit(workspace, job_id, "import", _payloads(files, import_ids, identities))
     return get_job(workspace, user, job_id)
 

@@ -88,6 +88,41 @@ def test_a_row_that_is_only_a_follow_up_meets_its_review(load, stored, review_fi
     assert (item.text, item.label, item.follow_up_label) == ("苹果很甜，很好吃", "positive", "negative")
 
 
+def unnumbered(nickname, text, follow_up="", time="2025-03-01 10:00:07"):
+    return {"昵称": nickname, "评论时间": time, "评论内容": text, "追评": follow_up}
+
+
+@pytest.mark.parametrize("same_file", [True, False])
+def test_a_follow_up_with_no_comment_id_meets_its_shoppers_review(load, stored, review_file, same_file):
+    first = [unnumbered("小李", "物流很快，包装也好"), unnumbered("小王", "苹果很甜，很好吃")]
+    later = [unnumbered("小王", "", "放了两天全烂了"), unnumbered("小赵", "不错", time="2025-03-02 09:00:01")]
+    files = [review_file(later + first)] if same_file else [review_file(first), review_file(later)]
+    for file in files * 2:
+        load(file)
+    assert {(item.text, item.follow_up) for item in stored()} == {
+        ("物流很快，包装也好", None),
+        ("苹果很甜，很好吃", "放了两天全烂了"),
+        ("不错", None),
+    }
+
+
+@pytest.mark.parametrize(
+    ("nickname", "time", "earlier"),
+    [
+        ("小李", "2025-03-01 10:00:07", ""),
+        ("小王", "2025-03-01", ""),
+        ("小王", "2025-03-01 10:00:07", "又买了"),
+    ],
+)
+def test_a_follow_up_that_may_be_anothers_stays_apart(load, stored, review_file, nickname, time, earlier):
+    rows = [unnumbered("小王", "苹果很甜，很好吃", earlier, time), unnumbered(nickname, "", "全烂了", time)]
+    load(review_file(rows))
+    assert [(item.text, item.follow_up) for item in stored()] == [
+        ("苹果很甜，很好吃", earlier or None),
+        ("", "全烂了"),
+    ]
+
+
 def test_rows_keep_their_order_across_batches(load, stored, review_file, monkeypatch):
     monkeypatch.setattr(importing, "BATCH_SIZE", 3)
     written = [f"第{number}次买了，很好" for number in range(10)]
