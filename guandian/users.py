@@ -49,6 +49,9 @@ class User:
     def is_admin(self) -> bool:
         return self.role is Role.ADMIN
 
+    def manages(self, owner_id: int) -> bool:
+        return self.is_admin or self.id == owner_id
+
     def can(self, permission: Permission) -> bool:
         return permission in GRANTS[self.role]
 

@@ -12,6 +12,7 @@ from db.tables.users import users
 _DESCRIBED = select(
     *model_versions.c["version", "task", "name", "owner_id", "created_at", "card", "detail"],
     users.c.name.label("owner"),
+    users.c.role.label("owner_role"),
 ).join(users)
 
 

@@ -59,13 +59,14 @@ def command(
 
         out.mkdir(parents=True, exist_ok=True)
         save(model := _teach(course, out), out)
+        card = model.card
     else:
         with Workspace.open() as workspace:
-            models.store_model(workspace, LOCAL_USER, model := _teach(course, workspace.settings.home))
+            card = models.store_model(workspace, LOCAL_USER, _teach(course, workspace.settings.home)).card
     if as_json:
-        emit([asdict(model.card) | {"folder": out and str(out)}])
+        emit([asdict(card) | {"folder": out and str(out)}])
     else:
-        _show(model.card, out)
+        _show(card, out)
 
 
 def _teach(course: Course, folder: Path) -> "Classifier":

@@ -1,12 +1,12 @@
 """Which model serves each task, and the versions trained here. They live in the store, for every process."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection
 
-from db.queries import audit, models
+from db.queries import audit, datasets, models
 from db.statements import AnyRow
 from engine.cards import SHIPPED, ModelCard, parse_meta, shipped_card
 from engine.errors import ForbiddenError, UserError
@@ -65,7 +65,8 @@ def load_model(workspace: Workspace, user: User, task: Task, name: str | None = 
     def load() -> "Model":
         with workspace.read() as connection:
             files = ModelFiles(*models.files(connection, key))
-        return unpack(files, key)
+        model = unpack(files, key)
+        return replace(model, card=replace(model.card, version=key))
 
     # A process holds the stored model in use for each task, and the last other one asked for.
     return (
@@ -95,8 +96,11 @@ def store_model(
     user.require(Permission.TRAIN)
     files = pack(model)
     card, _ = parse_meta(files.meta)
-    described = {"version": card.version, "task": card.task, "name": card.name, "card": asdict(card)}
     with workspace.write() as connection:
+        # Two people who train on one file get the same weights, and each must have a model of their own.
+        if (twin := models.get(connection, card.version)) and twin.owner_id != user.id:
+            card = replace(card, version=f"{card.version}-{user.id}")
+        described = {"version": card.version, "task": card.task, "name": card.name, "card": asdict(card)}
         models.add(connection, **described, **files._asdict(), owner_id=user.id, detail=detail or {})
         audit.record(connection, user.id, "model.store", card.version)
         return _stored(_require_stored(connection, user, card.version), set(in_use(connection).values()))
@@ -109,6 +113,8 @@ def promote(workspace: Workspace, user: User, name: str) -> "Job | None":
         task = shipped_card(name).task if name in SHIPPED else _require_stored(connection, user, name).task
     with workspace.write() as connection:
         if in_use(connection)[task] != name:
+            if name not in SHIPPED:
+                _require_consent(connection, _require_stored(connection, user, name))
             models.promote(connection, task, name)
             audit.record(connection, user.id, "model.promote", name)
     return _rescore(workspace, user)
@@ -163,7 +169,7 @@ def _card(workspace: Workspace, name: str) -> ModelCard:
 
 def _may_use(user: User, row: AnyRow, active: set[str]) -> bool:
     """A model can give away what it learned from, so it is its maker's until it is promoted."""
-    return user.is_admin or row.owner_id == user.id or row.version in active
+    return user.manages(row.owner_id) or row.version in active
 
 
 def _require_stored(connection: Connection, user: User, version: str) -> AnyRow:
@@ -171,6 +177,23 @@ def _require_stored(connection: Connection, user: User, version: str) -> AnyRow:
     if row is None or not _may_use(user, row, set(in_use(connection).values())):
         raise no_such_model(version)
     return row
+
+
+def _require_consent(connection: Connection, row: AnyRow) -> None:
+    """The model that everyone uses learns only from data whose owners allow that."""
+    if "stock" not in row.detail and row.owner_role != "admin":  # not a retraining, so made from files
+        raise ForbiddenError(
+            f"{row.owner} trained this model on their own files, so it cannot serve others. They can import "
+            "the labels into a dataset, and let the shared model learn from it.",
+            f"这个模型是 {row.owner} 用自己的文件训练的，不能供他人使用。"
+            "可请其把标注导入数据集，并允许共用模型从中学习。",
+        )
+    for dataset_id in row.detail.get("stock", {}).get("datasets", ()):
+        if (dataset := datasets.get(connection, None, dataset_id)) and not dataset.allow_training:
+            raise ForbiddenError(
+                f"This model learned from {dataset.name}, whose owner no longer allows that. Retrain again.",
+                f"这个模型学习过数据集“{dataset.name}”，但其所有者已不再允许用于训练。请重新训练。",
+            )
 
 
 def _stored(row: AnyRow, active: set[str]) -> ModelVersion:

@@ -167,8 +167,8 @@ def _learn(step: jobs.Step, task: Task) -> Retraining:
     data = (*origin.card.data, f"{len(given.learn):,} of this store's labels")
     card = replace(candidate.card, data=data, metrics={"held_out": figures})
     step.report()  # a cancelled job stores nothing
-    models.store_model(workspace, user, replace(candidate, card=card), asdict(run))
-    return run
+    stored = models.store_model(workspace, user, replace(candidate, card=card), asdict(run))
+    return replace(run, version=stored.version)
 
 
 def _teach(step: jobs.Step, run: Retraining, current: "Model", given: Lessons) -> "Model":

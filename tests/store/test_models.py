@@ -10,7 +10,7 @@ from engine import model_files
 from engine.cards import ModelCard
 from engine.errors import ForbiddenError, NotFoundError, UserError
 from engine.labels import Opinion
-from guandian.services import items, jobs, labels, models, rescoring, scoring
+from guandian.services import datasets, items, jobs, labels, models, rescoring, scoring
 from guandian.services.items import Filter
 from guandian.services.shipped_models import DEFAULTS
 from guandian.users import LOCAL_USER
@@ -93,7 +93,7 @@ def test_a_release_with_a_new_shipped_model_rescores(workspace, user, import_row
 
 def test_a_model_is_its_makers_until_an_administrator_promotes_it(workspace, user, make_user, contrary):
     maker, other = make_user("merchant"), make_user("merchant")
-    version = models.store_model(workspace, maker, contrary)
+    version = models.store_model(workspace, maker, contrary, {"stock": {"datasets": []}})
     assert isinstance(version.card, ModelCard) and models.list_versions(workspace, other) == []
     assert scoring.score_texts(workspace, maker, [GOOD], version.key)[0].score < 0.5
     with pytest.raises(NotFoundError):
@@ -102,6 +102,29 @@ def test_a_model_is_its_makers_until_an_administrator_promotes_it(workspace, use
         models.promote(workspace, maker, version.key)
     models.promote(workspace, user, version.key)
     assert scoring.score_texts(workspace, other, [GOOD])[0].score < 0.5
+
+
+def test_a_model_serves_others_only_with_leave_to_learn_from_its_data(workspace, user, make_user, contrary):
+    maker, retrainer = make_user("merchant"), make_user("merchant")
+    with pytest.raises(ForbiddenError, match="own files"):
+        models.promote(workspace, user, models.store_model(workspace, maker, contrary).key)
+    shop = datasets.open_dataset(workspace, retrainer, "shop")
+    retrained = models.store_model(workspace, retrainer, contrary, {"stock": {"datasets": [shop.id]}})
+    with pytest.raises(ForbiddenError, match="no longer allows"):
+        models.promote(workspace, user, retrained.key)
+    assert not any(each.active for each in models.list_versions(workspace, user))
+    datasets.allow_training(workspace, retrainer, shop.id, True)
+    models.promote(workspace, user, retrained.key)
+    assert models.classifier(workspace, maker).version == retrained.key
+
+
+def test_two_people_who_train_the_same_weights_each_have_their_own(workspace, make_user, contrary):
+    first, second = make_user("merchant"), make_user("merchant")
+    theirs = models.store_model(workspace, first, contrary)
+    own = models.store_model(workspace, second, replace(contrary, card=replace(contrary.card, name="mine")))
+    models.delete_version(workspace, first, theirs.key)
+    assert [(each.key, each.name) for each in models.list_versions(workspace, second)] == [(own.key, "mine")]
+    assert scoring.score_texts(workspace, second, [GOOD], own.key)[0].score < 0.5
 
 
 def test_python_programs_get_the_promoted_model(workspace, user, contrary, monkeypatch):

@@ -62,7 +62,8 @@ def service_arguments(office, folder):
         "accounts.set_role accounts.set_enabled accounts.reset_password": {"name": "guest official"},
         "datasets.restore_dataset datasets.purge_dataset": {"dataset_id": office.in_bin.id},
         "datasets.find_dataset libraries.find_library": {"name": SECRET},
-        "models.classifier models.load_model models.promote": {"name": office.model.key},
+        "models.classifier models.load_model": {"name": office.model.key},
+        "models.promote": {"name": "agrimfln"},
         "importing.import_reports rescoring.catch_up": {"dataset_id": dataset_id},
         "evaluating.evaluate_file label_files.import_labels": {"file": table},
         "backups.restore": {"replace": True},
@@ -96,7 +97,7 @@ def route_requests(office):
         "POST /labels": {"json": {"labels": [{"item_id": office.item.id, "label": "negative"}]}},
         "POST /check": {"json": {"text": TEXT, "library": SECRET}},
         "POST /library/documents": upload,
-        "POST /models/promote": {"json": {"model": office.model.key}},
+        "POST /models/promote": {"json": {"model": "agrimfln"}},
         "POST /models/roll-back": {"json": {"task": "stance"}},
     }
 
