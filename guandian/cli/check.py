@@ -15,6 +15,7 @@ from guandian.cli.library import LibraryName, day_option
 from guandian.cli.output import JsonFlag, emit, harmless, say
 from guandian.services import checks, libraries
 from guandian.users import LOCAL_USER
+from guandian.whole_files import written_whole
 from guandian.workspace import Workspace
 
 
@@ -40,7 +41,8 @@ def command(
         earlier = checks.find_draft(workspace, LOCAL_USER, draft)
         check = checks.run_check(workspace, LOCAL_USER, draft, chosen.id if chosen else None, earlier)
         if report:
-            report.write_bytes(checks.word_report(workspace, LOCAL_USER, check.run.id))
+            with written_whole(report) as unfinished:
+                unfinished.write_bytes(checks.word_report(workspace, LOCAL_USER, check.run.id))
     review = check.review
     if as_json:
         emit(clause_records(review))

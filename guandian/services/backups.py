@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +15,8 @@ from db.copying import copy_sqlite, copy_tables, is_unused
 from db.queries import audit, store
 from db.tables.base import now
 from engine.errors import UserError
-from guandian.store_errors import StoreError, explained, is_damage
+from guandian.services.downloads import note_download
+from guandian.store_errors import explained, is_damage
 from guandian.users import Permission, User
 from guandian.whole_files import written_whole
 from guandian.workspace import Workspace, require_known
@@ -47,8 +48,7 @@ def back_up(workspace: Workspace, user: User, path: Path) -> Backup:
                     copy_tables(source, target)
                 copy.close()
                 Path(str(copy.file)).replace(draft)
-    with suppress(StoreError), workspace.write(quiet=True) as connection:  # the store's disk may be full
-        audit.record(connection, user.id, "store.backup", path.name)
+    note_download(workspace, user, "store.backup", path.name)
     return Backup(path, path.stat().st_size)
 
 

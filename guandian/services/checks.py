@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from functools import cache
-from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from db.queries import audit, drafts
 from db.queries.sharing import DRAFTS
+from db.statements import AnyRow
 from engine.errors import NotFoundError, UserError
 from engine.limits import check_text
 from engine.policy.documents import KINDS, Document, Territory
@@ -18,6 +18,7 @@ from engine.policy.metadata import draft_date, parse_document, plain_text
 from engine.policy.reading import File, check_length, read_text
 from engine.policy.review import Decision, LibraryState, Outcome, Review, blind_spots, entries
 from guandian.services import holdings
+from guandian.services.downloads import note_download
 from guandian.services.libraries import get_library
 from guandian.services.policy_access import require_owner, user_ids, viewer
 from guandian.users import Permission, User
@@ -178,7 +179,9 @@ def decide(
 def word_report(workspace: Workspace, user: User, check_id: int) -> bytes:
     from engine.policy.report import review_report
 
-    return review_report(get_check(workspace, user, check_id).review)
+    check = get_check(workspace, user, check_id)
+    note_download(workspace, user, "draft.report", str(check.run.draft_id))
+    return review_report(check.review)
 
 
 def delete_draft(workspace: Workspace, user: User, draft_id: int) -> None:
@@ -215,7 +218,7 @@ def _title(document: Document, draft: Draft) -> str:
     return document.title or plain_text(draft.name) or document.clauses[0].text[:16] + "……"
 
 
-def _run(row: Row[*tuple[Any, ...]]) -> Run:
+def _run(row: AnyRow) -> Run:
     return Run(*row[: len(Run.__dataclass_fields__)])
 
 

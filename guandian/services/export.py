@@ -2,20 +2,19 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import IO, Any
 
 from db.filters import Filter
-from db.queries import audit, items
+from db.queries import items
 from db.statements import batches
 from engine.errors import Language, Message
 from engine.privacy import mask
 from engine.wording import NAMES
 from engine.writers import Format, write_json_lines, write_table
 from guandian.services.access import require_datasets
+from guandian.services.downloads import note_download
 from guandian.services.items import Item, load_items, require_filter
 from guandian.services.verdicts import as_aspects
-from guandian.store_errors import StoreError
 from guandian.users import User
 from guandian.workspace import Workspace
 
@@ -78,8 +77,7 @@ def item_records(workspace: Workspace, user: User, chosen: Filter) -> Iterator[d
         require_filter(connection, user, chosen)
         names = ", ".join(dataset.name for dataset in require_datasets(connection, user, chosen.datasets))
         item_ids = items.ids(connection, chosen)
-    with suppress(StoreError), workspace.write(quiet=True) as connection:  # a full disk must not lock data in
-        audit.record(connection, user.id, "dataset.export", f"{names}: {len(item_ids)}")
+    note_download(workspace, user, "dataset.export", f"{names}: {len(item_ids)}")
 
     def records() -> Iterator[dict[str, Any]]:
         for batch in batches(item_ids):

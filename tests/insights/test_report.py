@@ -5,7 +5,7 @@ import lxml.html
 import openpyxl
 import pytest
 
-from guandian.services import datasets, jobs, samples
+from guandian.services import accounts, datasets, jobs, samples
 from guandian.services.insights.report import write_report
 from guandian.services.items import Filter
 
@@ -31,6 +31,12 @@ def test_the_workbook_holds_no_formula_and_no_phone_number(workspace, user, host
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not any(cell.data_type == "f" or "13812345678" in str(cell.value) for cell in cells)
     assert [cell.value for cell in book["Fix first"][2][:3]] == ["Mould", 4, 1]
+
+
+def test_a_report_is_noted_in_the_audit_log(workspace, user, hostile):
+    write_report(workspace, user, hostile, "html")
+    latest = accounts.audit_log(workspace, user)[0]
+    assert (latest.action, latest.subject) == ("dataset.report", "<b>shop</b>")
 
 
 @pytest.mark.parametrize("format", ["html", "xlsx"])

@@ -9,7 +9,7 @@ import pytest
 from engine.errors import ForbiddenError, NotFoundError, UserError
 from engine.policy.checking.results import KIND_NAMES
 from engine.policy.documents import RANKS
-from guandian.services import checks, libraries
+from guandian.services import accounts, checks, libraries
 from guandian.services.checks import Draft
 from guandian.services.policy_samples import check_sample
 
@@ -64,6 +64,7 @@ def test_the_report_gives_both_wordings_the_decisions_and_the_limits_of_the_libr
     )
     checks.decide(workspace, user, check.run.id, entry_of(check, "stance").key, "dismissed")
     report = docx.Document(io.BytesIO(checks.word_report(workspace, user, check.run.id)))
+    assert accounts.audit_log(workspace, user)[0].action == "draft.report"
     text = "\n".join(paragraph.text for paragraph in report.paragraphs)
     assert f"发现抵触{sum(each.finding.verdict == 'conflict' for each in check.review.entries) - 1}项" in text
     assert "处理意见：采纳。改为<十>个工作日" in text

@@ -104,6 +104,7 @@ UNCHECKED = """
     accounts: has_accounts
     logins: log_in session_user log_out
     tokens: token_user
+    downloads: note_download
     holdings: load index forget
     insights.columns: load
     insights.selection: select

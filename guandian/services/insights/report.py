@@ -16,6 +16,7 @@ from engine.privacy import mask
 from engine.wording import NAMES
 from engine.writers import write_workbook
 from guandian.services import datasets, items, overview
+from guandian.services.downloads import note_download
 from guandian.services.insights import aspects, attention, changes, priorities
 from guandian.services.insights.attention import Finding
 from guandian.services.insights.changes import Alert
@@ -66,6 +67,7 @@ def write_report(
 ) -> bytes:
     """Phone and order numbers are masked."""
     report = gather(workspace, user, chosen)
+    note_download(workspace, user, "dataset.report", report.dataset)
 
     def behind(reviews: Filter) -> tuple[Item, ...]:
         return items.list_items(workspace, user, reviews, size=REVIEWS_BEHIND[format]).items
