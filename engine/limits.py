@@ -1,5 +1,7 @@
 """The stated limits on what users bring. Each sits above a scrape of a million reviews."""
 
+from pathlib import Path
+
 from engine.errors import TooLargeError
 
 MEGABYTE = 1 << 20
@@ -15,6 +17,12 @@ MAX_JSON_DEPTH = 64
 
 def check_file_size(size: int, name: str) -> None:
     _check(size / MEGABYTE, MAX_FILE_BYTES // MEGABYTE, name, "MB", "MB")
+
+
+def file_bytes(path: Path) -> bytes:
+    """A file past the limit is refused before it is read."""
+    check_file_size(path.stat().st_size, path.name)
+    return path.read_bytes()
 
 
 def check_unpacked_size(size: int, name: str) -> None:

@@ -67,8 +67,7 @@ def files_in(folder: Path) -> Iterator[File]:
 
 
 def open_file(path: Path) -> File:
-    limits.check_file_size(path.stat().st_size, path.name)
-    return File(path.name, path.read_bytes())
+    return File(path.name, limits.file_bytes(path))
 
 
 def read_documents(files: Iterable[File]) -> Reading:

@@ -4,12 +4,11 @@ from pathlib import Path
 
 from engine import readers
 from engine.labels import Task
-from engine.limits import check_file_size
+from engine.limits import file_bytes
 from guandian.cli.review_files import warn_of_rejected
 
 
-def read_labelled_file(path: Path, task: Task | None) -> readers.LabelledFile:
-    check_file_size(path.stat().st_size, path.name)
-    file = readers.read_labelled(path.read_bytes(), path.name, task)
+def read_labelled_file(path: Path, task: Task | None, require_labels: bool = True) -> readers.LabelledFile:
+    file = readers.read_labelled(file_bytes(path), path.name, task, require_labels=require_labels)
     warn_of_rejected(file)
     return file

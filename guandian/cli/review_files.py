@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from engine import readers
-from engine.limits import check_file_size
+from engine.limits import file_bytes
 from guandian.cli.output import harmless
 
 
@@ -21,8 +21,7 @@ TimeColumn = Annotated[str | None, _column("review times")]
 
 
 def read_file(path: Path, columns: readers.Columns) -> readers.ReviewFile:
-    check_file_size(path.stat().st_size, path.name)
-    return readers.read_reviews(path.read_bytes(), path.name, columns)
+    return readers.read_reviews(file_bytes(path), path.name, columns)
 
 
 def warn_of_rejected(file: readers.ReviewFile | readers.LabelledFile, shown: int = 5) -> None:

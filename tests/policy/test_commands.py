@@ -6,6 +6,7 @@ from pathlib import Path
 import docx
 
 from engine import policy
+from engine.cards import shipped_folder
 from engine.labels import STANCES
 
 SAMPLES = Path(policy.__file__).with_name("samples")
@@ -52,3 +53,11 @@ def test_stance_answers_each_row_in_order(cli, tmp_path):
     found = rows(cli("stance", table, "--json"))
     assert [row["target"] for row in found] == ["采砂", "湿地", "采砂"]
     assert all(row["label"] in STANCES and 0.3 < row["confidence"] <= 1 for row in found)
+
+
+def test_stance_takes_a_models_folder_and_keeps_the_rows_if_asked(cli, tmp_path):
+    table = tmp_path / "pairs.csv"
+    table.write_text("sentence,target\n禁止采砂。,采砂\n", encoding="utf-8")
+    (found,) = rows(cli("stance", table, "--model", shipped_folder("stance"), "--dataset", "kept", "--json"))
+    (kept,) = rows(cli("export", "--dataset", "kept", "--json"))
+    assert (found["label"], kept["label"], kept["target"]) == ("oppose", "oppose", "采砂")
