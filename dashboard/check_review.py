@@ -15,7 +15,6 @@ from engine.policy.checking.results import VERDICT_NAMES, ClauseCheck
 from engine.policy.review import Entry, Review, clause_name
 from guandian.services import checks
 from guandian.services.checks import Check
-from guandian.services.policy_access import manages
 
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
@@ -23,7 +22,7 @@ Opener = Callable[[int | None], None]
 
 
 def show_review(check: Check, open_check: Opener, edit: Callable[[], None]) -> None:
-    review, own = check.review, manages(session.user(), check.run.owner_id)
+    review, own = check.review, session.user().manages(check.run.owner_id)
     kind = t("check.loose_clauses") if review.loose else policy_widgets.kind_name(review.kind)
     place = policy_widgets.place_name(review.territory)
     ui.header(review.title, t("check.scope", kind=kind, place=place, day=review.result.as_of))

@@ -17,7 +17,6 @@ from guandian.services import libraries, library_search, policy_samples
 from guandian.services.checks import local_time
 from guandian.services.libraries import Library
 from guandian.services.library_search import Match
-from guandian.services.policy_access import manages
 
 _SHOWN_CLAUSES = 3
 
@@ -29,7 +28,7 @@ def render() -> None:
             library = policy_widgets.pick_library("library")
         if library:
             _settings(library)
-    own = library is None or manages(session.user(), library.owner_id)
+    own = library is None or session.user().manages(library.owner_id)
     if library is None or not library.size:
         _empty()
     else:
@@ -56,7 +55,7 @@ def _settings(library: Library) -> None:
         if st.button(t("library.create"), type="primary"):
             policy_widgets.choose_library(libraries.open_library(*session.acting(), name).id)
             st.rerun()
-    if not manages(session.user(), library.owner_id):
+    if not session.user().manages(library.owner_id):
         return
     question = t("library.delete_question", name=library.name, n=library.size)
     if policy_widgets.confirm(t("library.delete"), question, f"delete-library-{library.id}"):

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from db.queries.sharing import DRAFTS
-from db.statements import insert_or_replace
+from db.statements import AnyRow, insert_or_replace
 from db.tables.policy import checks, decisions, drafts
 from db.tables.users import users
 
@@ -22,19 +22,19 @@ _SUMMARY = select(
 ).select_from(checks.join(drafts).join(users))
 
 
-def latest_checks(connection: Connection, viewer: int | None) -> Sequence[Row[*tuple[Any, ...]]]:
+def latest_checks(connection: Connection, viewer: int | None) -> Sequence[AnyRow]:
     """The last run of each draft, newest first."""
     last = select(func.max(checks.c.id)).group_by(checks.c.draft_id)
     statement = _SUMMARY.where(DRAFTS.visible_to(viewer), checks.c.id.in_(last))
     return connection.execute(statement.order_by(checks.c.id.desc())).all()
 
 
-def runs(connection: Connection, viewer: int | None, draft_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
+def runs(connection: Connection, viewer: int | None, draft_id: int) -> Sequence[AnyRow]:
     statement = _SUMMARY.where(DRAFTS.visible_to(viewer), drafts.c.id == draft_id)
     return connection.execute(statement.order_by(checks.c.id.desc())).all()
 
 
-def check(connection: Connection, viewer: int | None, check_id: int) -> Row[*tuple[Any, ...]] | None:
+def check(connection: Connection, viewer: int | None, check_id: int) -> AnyRow | None:
     statement = _SUMMARY.add_columns(checks.c.library_id, checks.c.text, checks.c.review)
     return connection.execute(statement.where(DRAFTS.visible_to(viewer), checks.c.id == check_id)).first()
 
@@ -56,7 +56,7 @@ def add_check(connection: Connection, values: Mapping[str, Any]) -> int:
     return int(connection.execute(insert(checks).values(dict(values)).returning(checks.c.id)).scalar_one())
 
 
-def decisions_on(connection: Connection, draft_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
+def decisions_on(connection: Connection, draft_id: int) -> Sequence[AnyRow]:
     statement = select(decisions.c.finding, decisions.c.outcome, decisions.c.note, users.c.name).join(users)
     return connection.execute(statement.where(decisions.c.draft_id == draft_id)).all()
 

@@ -4,17 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from db.queries.sharing import LIBRARIES
-from db.statements import insert_or_skip
+from db.statements import AnyRow, insert_or_skip
 from db.tables.policy import documents, libraries
 from db.tables.users import users
 
 
-def visible(
-    connection: Connection, viewer: int | None, library_id: int | None = None
-) -> Sequence[Row[*tuple[Any, ...]]]:
+def visible(connection: Connection, viewer: int | None, library_id: int | None = None) -> Sequence[AnyRow]:
     statement = (
         select(
             *libraries.c,
@@ -48,18 +46,18 @@ def remove(connection: Connection, library_id: int) -> None:
     connection.execute(delete(libraries).where(libraries.c.id == library_id))
 
 
-def holdings(connection: Connection, library_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
+def holdings(connection: Connection, library_id: int) -> Sequence[AnyRow]:
     """Every document, without its full text."""
     columns = [column for column in documents.c if column is not documents.c.text]
     statement = select(*columns).where(documents.c.library_id == library_id).order_by(documents.c.id)
     return connection.execute(statement).all()
 
 
-def document(connection: Connection, document_id: int) -> Row[*tuple[Any, ...]] | None:
+def document(connection: Connection, document_id: int) -> AnyRow | None:
     return connection.execute(select(documents).where(documents.c.id == document_id)).first()
 
 
-def copy_of(connection: Connection, library_id: int, identity: str) -> Row[*tuple[Any, ...]] | None:
+def copy_of(connection: Connection, library_id: int, identity: str) -> AnyRow | None:
     same = (documents.c.library_id == library_id) & (documents.c.identity == identity)
     return connection.execute(select(documents.c.id, documents.c.digest).where(same)).first()
 

@@ -22,10 +22,6 @@ _SURE = 0.7
 _COLUMNS = items.c["id", "text_key", "text", "target"]
 
 
-def is_held_out(text_key: int) -> bool:
-    return text_key & (_LOTS - 1) < HELD_OUT_LOTS
-
-
 def held_out() -> ColumnElement[bool]:
     return items.c.text_key.bitwise_and(_LOTS - 1) < HELD_OUT_LOTS
 

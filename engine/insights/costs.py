@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.insights.shares import Rows
+from engine.insights.shares import Z_95, Rows
 from engine.issues import is_named
 from engine.privacy import mask
 
@@ -53,7 +53,7 @@ def issue_costs(
         own = weights[rows]
         value = float(own @ part / total)
         scatter = own**2 @ (part - value) ** 2 + (squares - own @ own) * value**2
-        margin = 1.96 * float(np.sqrt(np.maximum(scatter, 0)) / total)
+        margin = Z_95 * float(np.sqrt(np.maximum(scatter, 0)) / total)
         costs[issue] = Cost(value, max(value - margin, 0), value + margin)
     return costs
 

@@ -11,7 +11,7 @@ Rows = NDArray[np.intp]  # positions in a column, each at most once
 
 FEWEST_REVIEWS = 20  # a smaller group is neither drawn nor ranked
 _WIDEST = 0.5
-_Z = 1.96
+Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def _ratio(above: NDArray[np.number], below: NDArray[np.number]) -> NDArray[np.f
 
 
 def _wilson(share: NDArray[np.float64], size: NDArray[np.number]) -> tuple[NDArray[np.float64], ...]:
-    centre = size * share + _Z**2 / 2
-    spread = _Z * np.sqrt(size * np.maximum(share * (1 - share), 0) + _Z**2 / 4)
-    low, high = ((centre + side * spread) / (size + _Z**2) for side in (-1, 1))
+    centre = size * share + Z_95**2 / 2
+    spread = Z_95 * np.sqrt(size * np.maximum(share * (1 - share), 0) + Z_95**2 / 4)
+    low, high = ((centre + side * spread) / (size + Z_95**2) for side in (-1, 1))
     return np.clip(low, 0, share), np.maximum(high, share)

@@ -36,7 +36,7 @@ class Dataset:
         return TASKS[self.kind]
 
     def managed_by(self, user: User) -> bool:
-        return user.is_admin or user.id == self.owner_id
+        return user.manages(self.owner_id)
 
 
 def viewer(user: User) -> int | None:

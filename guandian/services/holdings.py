@@ -7,16 +7,16 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
-from uuid import uuid4
 from zipfile import BadZipFile
 
 import orjson
-from sqlalchemy import Row
 
 from db.queries import libraries
+from db.statements import AnyRow
 from db.tables.base import now
 from engine.policy.documents import ORDINARY, Clause, Document, Repeal, title_key
 from engine.policy.validity import settle
+from guandian.whole_files import written_whole
 from guandian.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -56,9 +56,8 @@ def index(workspace: Workspace, held: Holdings) -> "ClauseIndex":
         with suppress(OSError):
             forget(workspace, held.library_id)
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            unfinished = path.with_suffix(f".{uuid4().hex}")
-            unfinished.write_bytes(built.to_bytes())
-            unfinished.replace(path)
+            with written_whole(path) as unfinished:
+                unfinished.write_bytes(built.to_bytes())
         return built
 
     return workspace.cached(("library index", held.library_id), held.revision, read_or_build)
@@ -69,7 +68,7 @@ def forget(workspace: Workspace, library_id: int) -> None:
         path.unlink(missing_ok=True)
 
 
-def from_row(row: Row[*tuple[Any, ...]]) -> Document:
+def from_row(row: AnyRow) -> Document:
     details: dict[str, Any] = {name: getattr(row, name) for name in DETAILS}
     details["territory"] = tuple(row.territory)
     return Document(

@@ -12,6 +12,7 @@ from db.queries import jobs as queries
 from db.statements import AnyRow
 from engine.errors import Message, NotFoundError, UserError
 from guandian import jobs
+from guandian.services.access import viewer
 from guandian.users import User
 from guandian.workspace import Workspace
 
@@ -55,11 +56,10 @@ def list_jobs(
     unfinished: bool = False,
 ) -> list[Job]:
     """The latest first."""
-    owner_id = None if user.is_admin else user.id
     with workspace.read() as connection:
         rows = queries.latest(
             connection,
-            owner_id=owner_id,
+            owner_id=viewer(user),
             dataset_id=dataset_id,
             kind=kind,
             unfinished=unfinished,
@@ -100,7 +100,7 @@ def run_job(
 
 def require_job(connection: Connection, user: User, job_id: int) -> Job:
     row = queries.get(connection, job_id)
-    if row is None or not (user.is_admin or row.owner_id == user.id):
+    if row is None or not user.manages(row.owner_id):
         raise NotFoundError(f"There is no job {job_id}.", f"没有编号为 {job_id} 的任务。")
     return _job(row)
 

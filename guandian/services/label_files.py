@@ -36,11 +36,11 @@ def import_labels(
     workspace: Workspace, user: User, dataset: str | int, file: readers.LabelledFile
 ) -> LabelImport:
     """One batch, which can be withdrawn. `dataset` is an id, or the name of one that is made if it is new."""
-    from engine.readers.texts import is_placeholder
-
     user.require(Permission.LABEL)
     kind: Kind = "stance" if file.task == "stance" else "reviews"
-    rows = file.examples[~is_placeholder(file.examples["text"])] if kind == "reviews" else file.examples
+    rows = (
+        file.examples[~readers.is_placeholder(file.examples["text"])] if kind == "reviews" else file.examples
+    )
     if rows.empty:
         raise UserError(
             f"{file.name} holds only the shop's placeholder texts, which take no label.",

@@ -4,29 +4,22 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from db.queries import users
-from engine.errors import ForbiddenError, NotFoundError
+from engine.errors import ForbiddenError
+from guandian.services import access
+from guandian.services.people import require_user
 from guandian.users import Permission, User
 
 
 def viewer(user: User) -> int | None:
-    """The id by which queries limit what is seen, or None for an administrator."""
+    """Only those who work with policy see any library or draft."""
     user.require(Permission.POLICY)
-    return None if user.is_admin else user.id
-
-
-def manages(user: User, owner_id: int) -> bool:
-    return user.is_admin or user.id == owner_id
+    return access.viewer(user)
 
 
 def require_owner(user: User, owner_id: int) -> None:
-    if not manages(user, owner_id):
+    if not user.manages(owner_id):
         raise ForbiddenError("Only its owner can change this.", "只有所有者才能修改。")
 
 
 def user_ids(connection: Connection, names: Sequence[str]) -> list[int]:
-    known = {row.name: row.id for row in users.everyone(connection)}
-    for name in names:
-        if name not in known:
-            raise NotFoundError(f"There is no user named {name}.", f"没有名为 {name} 的用户。")
-    return [known[name] for name in names]
+    return [require_user(connection, name).id for name in names]

@@ -12,7 +12,6 @@ from engine.insights.periods import Step
 from engine.insights.scrapes import bands_of
 from engine.insights.shares import Breakdown, Rows, Share
 from engine.labels import SENTIMENTS
-from guandian.services.insights.basis import Basis
 from guandian.services.insights.selection import Field, Group, select
 from guandian.services.insights.topics import SIDES, Side, Topic, topic_rows
 from guandian.users import User
@@ -50,7 +49,6 @@ class Comparison:
     topics: tuple[Topic, ...]
     shares: dict[tuple[Topic, Side], tuple[Share, Share]]
     sizes: tuple[int, int]
-    bases: tuple[Basis, Basis]
     within_bands: bool
     comparable: bool
 
@@ -118,7 +116,7 @@ def compare(workspace: Workspace, user: User, ours: Filter, theirs: Filter) -> C
     )
     sizes = int(first.counted.sum()), int(second.counted.sum())
     comparable = weighted or bool(in_common)
-    return Comparison(tuple(topics), shares, sizes, (first.basis, second.basis), not weighted, comparable)
+    return Comparison(tuple(topics), shares, sizes, not weighted, comparable)
 
 
 def word_clouds(workspace: Workspace, user: User, chosen: Filter) -> dict[str, tuple[PlacedWord, ...]]:

@@ -65,6 +65,6 @@ class Basis:
             f"The upload seems to be scraped tab by tab: {sign.en}. A scrape cannot show whether the stars "
             "got better or worse, so periods and SKUs are compared within star bands, as if each had the "
             "same mix of 好评, 中评 and 差评. So are products, until each has its totals.",
-            f"判断为分页抓取的依据：{sign.zh}。这样的数据看不出星级是变好还是变差，因此比较时段和规格时，"
+            f"判断为分档抓取的依据：{sign.zh}。这样的数据看不出星级是变好还是变差，因此比较时段和规格时，"
             "都在好评、中评、差评各档之内进行，相当于星级构成相同。各商品填入总数之前，商品之间也这样比较。",
         )
