@@ -137,3 +137,24 @@ def test_any_text_gives_clauses_in_order_that_start_on_the_lines_they_name(text)
     clauses = parse_document(text).clauses
     assert [clause.line for clause in clauses] == sorted(clause.line for clause in clauses)
     assert all(clause.text and lines[clause.line - 1].strip() for clause in clauses)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_loose_clause_with_line_breaks_shifts_no_line_after_it(end):
+    lines = [
+        "",
+        "禁止下列行为：",
+        "（一）采砂；",
+        "（二）取土。",
+        "",
+        "倾倒垃圾的，",
+        "处五百元罚款。",
+        "不得猎捕。",
+    ]
+    assert [(clause.line, clause.text) for clause in parse_document(end.join(lines)).clauses] == [
+        (2, "禁止下列行为："),
+        (3, "采砂；"),
+        (4, "取土。"),
+        (6, "倾倒垃圾的，处五百元罚款。"),
+        (8, "不得猎捕。"),
+    ]
