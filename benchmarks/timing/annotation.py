@@ -33,7 +33,7 @@ def _choose_labels(desk: Desk) -> None:
 
 def _import_labels(desk: Desk) -> None:
     desk.app.page.get_by_role("button", name="Import labels").click()
-    desk.app.page.get_by_text(" items", exact=False).filter(has_text="Labelled").wait_for(timeout=LONGEST_MS)
+    desk.app.page.get_by_text(" items").filter(has_text="Labelled").wait_for(timeout=LONGEST_MS)
 
 
 def _retrain(desk: Desk) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -20,7 +21,7 @@ from benchmarks.timing.inputs import Inputs
 from tests.browser.harness import IDLE_MS, App, Server
 
 PATIENCE_MS = 15_000  # for a control to appear: a step that fails must not hold the others up
-LONGEST_MS = 300_000
+LONGEST_MS = 150_000
 
 
 @contextmanager
@@ -51,8 +52,9 @@ class Visitor(App):
         self.page.keyboard.press(key)
         self.settle()
 
-    def upload(self, file: object, within: str = "body") -> None:
-        self.page.locator(f'{within} input[type="file"]').first.set_input_files(file)
+    def upload(self, file: Path, within: str = "body") -> None:
+        with self.page.expect_response(lambda response: "/upload_file/" in response.url):
+            self.page.locator(f'{within} input[type="file"]').first.set_input_files(file)
 
 
 class Desk(ExitStack):

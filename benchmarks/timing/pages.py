@@ -55,11 +55,12 @@ def _from_a_day(desk: Desk) -> None:
     page.keyboard.type(desk.inputs.reviews["time"].iloc[0][:10].replace("-", ""))
     page.keyboard.press("Enter")
     page.get_by_role("heading").first.click()
+    page.locator(".gd-chips", has_text="~").wait_for()
     desk.app.settle()
 
 
 def _one_product(desk: Desk) -> None:
-    desk.app.choose("Product", "")
+    desk.app.choose("Product", "")  # the first, which has the most reviews
 
 
 def _correct(desk: Desk) -> None:
