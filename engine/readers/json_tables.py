@@ -27,6 +27,7 @@ _BROKEN_LINE = Message("The line is not valid JSON.", "该行不是有效的 JSO
 
 def read_json(text: str, name: str) -> Table:
     """Rows are numbered by line in JSON Lines, and otherwise by their place among the records."""
+    limits.check_shape(text.count("\n{") + 1, 0, name)  # JSON Lines is refused before it is parsed
     positions: dict[str, int] = {}
     groups: dict[Path, int] = {}
     group_of: list[int] = []
