@@ -1,0 +1,54 @@
+"""A damaged model and a lost database each give one message, on the page and in the server's window."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+from sqlalchemy import update
+
+from db.tables.models import model_versions
+from engine import model_files
+from guandian.services import models
+from guandian.settings import Settings
+from guandian.users import LOCAL_USER
+from guandian.workspace import Workspace
+from tests.browser.harness import Server
+from tests.browser.test_models import try_text
+from tests.conftest import POSTGRES, postgres_database
+
+
+def says_only(app, words):
+    expect(app.page.get_by_role("alert")).to_have_count(1)
+    expect(app.page.get_by_role("alert")).to_contain_text(words)
+    assert "Traceback" not in app.server.log.read_text(encoding="utf-8")
+
+
+def test_a_damaged_model_is_one_message(visit, tmp_path):
+    with Workspace.open(Settings(home=tmp_path)) as workspace:
+        shipped = model_files.shipped("agrimfln")
+        own = models.store_model(
+            workspace, LOCAL_USER, replace(shipped, card=replace(shipped.card, name="own"))
+        )
+        models.promote(workspace, LOCAL_USER, own.key)
+        with workspace.write() as connection:
+            connection.execute(update(model_versions).values(weights=b"cut short"))
+    with Server(tmp_path) as server:
+        app = visit(server)
+        app.open("try_it")
+        try_text(app, "很好吃")
+        says_only(app, "is damaged")
+
+
+@pytest.mark.skipif(not POSTGRES, reason="needs GUANDIAN_TEST_POSTGRES")
+def test_a_database_that_goes_away_is_one_message(visit, tmp_path):
+    with ExitStack() as database:
+        url = database.enter_context(postgres_database())
+        with Server(tmp_path, DATABASE_URL=url) as server:
+            app = visit(server)
+            app.open()
+            database.close()
+            app.click("Overview", role="link")
+            says_only(app, "cannot be reached")
+            assert app.page.reload().status == 503
+            expect(app.page.locator("body")).to_contain_text("cannot be reached")
