@@ -143,11 +143,13 @@ def filter_bar() -> Scope | None:
         unfinished = jobs.list_jobs(*session.acting(), dataset_id=dataset.id, unfinished=True)
         for job in unfinished:
             job_progress(job.id)
+    # Rows are stored before they are scored, and charts of unscored rows would say that nothing is there.
+    scored = Filter((dataset.id,), labels=SENTIMENTS, placeholder=False)
+    if unfinished and not session.cached(items.count_items, scored):
+        ui.empty(t("filters.filling.title"), t("filters.filling.hint"), "hourglass_top")
+        return None
     if not dataset.size:
-        if unfinished:
-            ui.empty(t("filters.filling.title"), t("filters.filling.hint"), "hourglass_top")
-        else:
-            ui.empty(t("filters.hollow.title"), t("filters.hollow.hint"), page="datasets")
+        ui.empty(t("filters.hollow.title"), t("filters.hollow.hint"), page="datasets")
         return None
     return Scope(dataset, chosen, facets)
 

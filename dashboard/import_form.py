@@ -9,6 +9,7 @@ import streamlit as st
 
 from dashboard import errors, session, ui
 from dashboard.strings import say, t
+from engine.errors import NoColumnError
 from engine.limits import MAX_FILE_BYTES, MEGABYTE
 from engine.readers.results import Columns, ReviewFile
 from guandian.services import datasets, importing
@@ -40,22 +41,37 @@ def _sources(attempt: int) -> list[Source]:
     return sources
 
 
-def _read(source: Source, columns: Columns | None) -> ReviewFile:
-    """A large file takes seconds to read, so its reading is kept until its columns change."""
+def _read(source: Source, columns: Columns | None, first: Columns | None = None) -> ReviewFile:
+    """A large file takes seconds to read, so this reading is kept, beside the `first` that it changes."""
     kept: dict[Columns | None, ReviewFile] = st.session_state["readings"].setdefault(source.key, {})
     if columns not in kept:
         with st.spinner(t("datasets.reading")):
             reading = importing.preview(*session.acting(), source.data, source.name, columns)
-        for other in kept.keys() - {None}:
+        for other in kept.keys() - {first}:
             del kept[other]
         kept[columns] = reading
     return kept[columns]
 
 
-def _choose_columns(found: ReviewFile, key: str) -> Columns:
+def _ask_for_text(source: Source, headers: tuple[str, ...]) -> str | None:
+    question = st.container()
+    text = st.selectbox(
+        t("datasets.column.text"),
+        headers,
+        index=None,
+        placeholder=t("datasets.choose_column"),
+        key=f"text-column-{source.key}",
+        width=320,
+    )
+    with question:
+        ui.notice(t("datasets.which_column", name=source.name), "warning" if text is None else "info")
+    return text
+
+
+def _choose_columns(found: ReviewFile, names: list[str], key: str) -> Columns:
     chosen: dict[str, Any] = {}
     with st.grid(4, min_column_width=170):
-        for name in _FIELDS:
+        for name in names:
             label, value = t(f"datasets.column.{name}"), getattr(found.columns, name)
             look: dict[str, Any] = {"key": f"column-{key}-{name}", "placeholder": t("datasets.no_column")}
             if name == "sku":
@@ -77,13 +93,22 @@ def _sample(file: ReviewFile) -> pd.DataFrame:
 def _preview(source: Source, alone: bool) -> ReviewFile | None:
     """None for a file that cannot be read, whose message is shown in its place."""
     with errors.shown():
-        file = _read(source, None)
+        given, names = None, _FIELDS
+        try:
+            file = _read(source, None)
+        except NoColumnError as error:
+            if len(error.headers) < 2:
+                raise
+            if (text := _ask_for_text(source, error.headers)) is None:
+                return None
+            given, names = Columns(text=text), [name for name in _FIELDS if name != "text"]
+            file = _read(source, given)
         summary = t("datasets.found", name=source.name, n=len(file.reviews))
         with st.expander(ui.md(summary), expanded=alone, icon=":material/description:"):
             if len(file.headers) > 1:
                 ui.caption(t("datasets.columns_found"))
-                columns = _choose_columns(file, source.key)
-                file = file if columns == file.columns else _read(source, columns)
+                columns = _choose_columns(file, names, f"{source.key}-{hash(given)}")
+                file = file if columns == file.columns else _read(source, columns, given)
             st.dataframe(_sample(file), hide_index=True)
             for note in file.notes:
                 ui.notice(say(note), "warning")

@@ -100,7 +100,8 @@ def paired(names: Sequence[str], upper: Series, lower: Series, notes: Sequence[s
 
 def heat_map(names: Sequence[str], columns: Sequence[Series]) -> go.Figure:
     """Cells are drawn as bars, since those can be clicked."""
-    figure = charts.figure(44 + 36 * len(names))
+    # Plotly keeps 64 pixels for the plot, and would take them from the headings of a single row.
+    figure = charts.figure(44 + 36 * max(len(names), 2))
     highest = max(share.enough * share.value for column in columns for share in column.shares) or 1
     for number, column in enumerate(columns):
         depths = [share.enough * share.value / highest for share in column.shares]

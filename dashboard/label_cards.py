@@ -77,7 +77,7 @@ def _suggestion(item: Item, task: str) -> Markup:
     opinions = gist(item.opinions + item.follow_up_opinions)
     if task == "opinions":
         return _line([Markup("<span>{}</span>").format(t("label.suggestion")), answer_badges(opinions)])
-    sure = t("label.sure", confidence=min(item.confidence or 0, 0.99))
+    sure = t("label.sure", confidence=ui.sureness(item.confidence))
     said = Markup("<span>{}</span>{}<span>{}</span>").format(
         t("label.suggestion"), answer_badges(item.predicted or "neutral"), sure
     )

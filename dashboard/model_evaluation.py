@@ -161,5 +161,5 @@ def _answer(answer: Answer, model: ModelVersion) -> Markup:
     ).format(
         explained(answer.text, spans),
         ui.badge(answer.target, "accent") if answer.target else "",
-        t("try_it.sure", confidence=min(answer.confidence, 0.99)),
+        t("try_it.sure", confidence=ui.sureness(answer.confidence)),
     )

@@ -93,7 +93,7 @@ def _verdict(item: Item) -> Markup:
     elif item.corrected:
         source = t("reviews.source.confirmed")
     elif item.confidence is not None:
-        source = t("reviews.source.model", confidence=min(item.confidence, 0.99))
+        source = t("reviews.source.model", confidence=ui.sureness(item.confidence))
     else:
         source = t("reviews.source.waiting") if item.text else ""
     spoken_of = dict.fromkeys(

@@ -105,7 +105,7 @@ def _cell(column: Column, text: str) -> Markup:
 
 
 def _sureness(item: Item) -> str:
-    return t("stance.corrected") if item.corrected else f"{item.confidence or 0:.0%}"
+    return t("stance.corrected") if item.corrected else ui.sureness(item.confidence)
 
 
 def _library(target: str) -> None:
@@ -146,7 +146,9 @@ def _items(page: Sequence[Item]) -> None:
     for item in page:
         spans = scoring.explain_text(*session.acting(), item.text, item.target).spans
         verdict = t(
-            "stance.model_said", label=names.get(item.predicted or "", "—"), confidence=item.confidence or 0
+            "stance.model_said",
+            label=names.get(item.predicted or "", "—"),
+            confidence=ui.sureness(item.confidence),
         )
         row = Markup('<p class="gd-text">{}</p><p class="gd-meta"><span>{}</span>{}</p>')
         with st.container(horizontal=True, key=f"document-row-item-{item.id}", vertical_alignment="center"):

@@ -57,6 +57,11 @@ def badge(text: str, tone: str = "muted") -> Markup:
     return Markup('<span class="gd-badge gd-{}">{}</span>').format(tone, text)
 
 
+def sureness(confidence: float | None) -> str:
+    """A model is never certain, however its confidence rounds."""
+    return f"{min(confidence or 0, 0.99):.0%}"
+
+
 def header(title: str, lead: str = "") -> None:
     html(Markup('<div class="gd-header"><h1>{}</h1><p>{}</p></div>').format(title, lead))
 

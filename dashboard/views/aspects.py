@@ -65,13 +65,14 @@ def _heat_map(found: Aspects, scope: Scope) -> None:
         columns = [
             Series(say(each.name), theme.COLOURS[side], table.shares[each, side]) for each in found.topics
         ]
-        linked_chart(
-            insight_charts.heat_map([group.name for group in table.groups], columns),
-            "heat",
-            lambda row, column: _behind(
-                found.topics[column], side, table.groups[row].reviews, table.groups[row].name
-            ),
-        )
+        with st.container(key="gd-heat"):
+            linked_chart(
+                insight_charts.heat_map([group.name for group in table.groups], columns),
+                "heat",
+                lambda row, column: _behind(
+                    found.topics[column], side, table.groups[row].reviews, table.groups[row].name
+                ),
+            )
         rest = t("aspects.heat.left_out", n=table.left_out, fewest=FEWEST_REVIEWS, most=aspects.MOST_GROUPS)
         if note := with_mix(rest if table.left_out else "", scope, field):
             ui.caption(note)

@@ -59,12 +59,8 @@ def _choose(scope: Scope) -> list[Contender] | None:
 def _answer(found: Comparison) -> None:
     said = []
     for lead, word in ((-1, "behind"), (1, "ahead")):
-        # Complaints decide; praise does where they do not differ.
-        topics = [
-            each
-            for each in found.topics
-            if (found.lead(each, "negative") or found.lead(each, "positive")) == lead
-        ]
+        # Fewer complaints with less praise too is no lead, so the two cancel out.
+        topics = [each for each in found.topics if lead * sum(found.lead(each, side) for side in SIDES) > 0]
         if topics:
             said.append(t(f"compare.answer.{word}", names=listed([say(topic.name) for topic in topics])))
     note = t("compare.sizes", ours=found.sizes[0], theirs=found.sizes[1])

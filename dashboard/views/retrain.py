@@ -80,11 +80,9 @@ def _latest(job: jobs.Job, in_use: str) -> None:
 
 
 def _described(version: ModelVersion) -> Markup:
-    facts: list[str] = (
-        [local_minute(version.created_at), version.owner or ""]
-        if version.created_at
-        else [t("retrain.shipped")]
-    )
+    facts: list[str] = [local_minute(version.created_at) if version.created_at else t("retrain.shipped")]
+    if version.owner and session.logged_in():
+        facts.append(version.owner)
     if (run := retraining.read_retraining(version.detail)) and run.changes:
         accuracy = run.changes[0]
         facts += [

@@ -58,7 +58,7 @@ def _form() -> tuple[str, str]:
 
 
 def _sureness(explanation: Explanation) -> str:
-    return t("try_it.sure", confidence=min(explanation.confidence, 0.99))
+    return t("try_it.sure", confidence=ui.sureness(explanation.confidence))
 
 
 def _deciding_words(text: str, explanation: Explanation) -> Markup:

@@ -144,6 +144,19 @@ def test_the_preview_follows_a_change_of_column_and_a_bad_file_only_gets_a_messa
     assert "no text" in download(app, "Rejected rows").decode("utf-8-sig")
 
 
+def test_a_text_column_that_is_not_recognised_can_be_chosen(app):
+    app.open("datasets")
+    rows = [("1", "ok", "2025-02-05"), ("2", "bad", "2025-02-06"), ("3", "good", "某日")]
+    upload(app, ("terse.csv", reviews_csv(("编号", "甲", "评论时间"), rows)))
+    expect(app.page.get_by_text("terse.csv: the column with the reviews was not recognised")).to_be_visible()
+    app.choose("Review text", "甲")
+    expect(app.page.get_by_text("could not be read as a date in 1 of its rows")).to_be_visible()
+    app.click("Import 3 reviews")
+    expect(app.page.get_by_text("Import finished")).to_be_visible()
+    exported = app.server.json("export", "--dataset", "terse")
+    assert [row["text"] for row in exported] == ["ok", "bad", "good"]
+
+
 def test_pasted_reviews_can_be_renamed_deleted_restored_and_purged(app):
     app.open("datasets")
     app.click("Paste text", role="tab")
