@@ -30,9 +30,7 @@ class Filter:
     corrected: bool | None = None  # whether a person gave the label
     sources: tuple[str, ...] = ()  # model, person, majority, tied, adjudicated
     predicted: tuple[str, ...] = ()
-    follow_up_labels: tuple[str, ...] = ()
     placeholder: bool | None = None
-    targets: tuple[str, ...] = ()
     ids: tuple[int, ...] | None = None  # an empty tuple matches nothing
     keywords: tuple[str, ...] = ()  # any of them in the text or follow-up
     complains: bool = False  # the text is negative, or holds a complaint
@@ -52,8 +50,6 @@ def conditions(chosen: Filter) -> list[ColumnElement[bool]]:
         (items.c.sku, chosen.skus),
         (items.c.label_source, chosen.sources),
         (items.c.predicted, chosen.predicted),
-        (items.c.follow_up_label, chosen.follow_up_labels),
-        (items.c.target, chosen.targets),
     ):
         if values:
             found.append(column.in_(values))
