@@ -1,7 +1,10 @@
 """Makes the opinion tagger. Two teachers learn the labelled sets and tag other goods' reviews for it."""
 
-from collections.abc import Sequence
+import random
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress, product
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +15,9 @@ from engine.batching import Sequences
 from engine.cards import ModelCard
 from engine.classifier import Example
 from engine.fitting import fit
+from engine.labels import SENTIMENTS, Opinion
 from engine.metrics import opinion_scores
+from engine.model_files import shipped
 from engine.networks.base import Schedule
 from engine.networks.tagger import Tagger, TaggerConfig
 from engine.opinions import TAGS, OpinionExample, OpinionTagger, opinion_lesson
@@ -24,6 +29,11 @@ from recipes.making import credit_and_save, options, say, start_characters
 _TEACHERS = 2
 _LONGEST = 80
 _CONTRARY_ODDS = 0.2
+_SURE = 0.7
+_CLAUSE = re.compile(r"(?<!\w)\w{3,14}(?!\w)")
+_BEFORE_DEFECT = ("", "", "", "刚收到，", "才一个星期，", "拆开一看，")
+_WITHIN_DEFECT = ("", "", "", "就", "都", "已经", "居然")
+_AFTER_DEFECT = ("", "", "。", "，不会再买", "！")
 _SOURCES = ("jd_agri", "zhijiang2019", "jd_rated", "shopping", "invented", "bert")
 
 
@@ -66,6 +76,44 @@ def heed_ratings(tagger: OpinionTagger, known: Sequence[str], reviews: Sequence[
     )
 
 
+def defects() -> Iterator[OpinionExample]:
+    """A faulty part is a matter of quality, though it names no aspect."""
+    draw = random.Random(0)
+    for line in (corpora.INVENTED / "defects.tsv").read_text("utf-8").splitlines()[1:]:
+        for part, fault in product(*map(str.split, line.split("\t"))):
+            before, words = draw.choice(_BEFORE_DEFECT), part + draw.choice(_WITHIN_DEFECT) + fault
+            opinion = Opinion("quality", "negative", len(before), len(before + words))
+            yield OpinionExample(before + words + draw.choice(_AFTER_DEFECT), [opinion])
+
+
+def judged_clauses(tagger: OpinionTagger, reviews: Sequence[Example]) -> list[OpinionExample]:
+    """Clauses with the tagger's aspect, and a polarity on which the sentiment model and the stars agree."""
+    pairs = {(clause, each.label) for each in reviews for clause in _CLAUSE.findall(each.text)}
+    clauses, labels = zip(*sorted(pairs), strict=True)
+    verdicts = shipped("default").predict(clauses)
+    sure = (
+        (np.array(verdicts.labels) == labels)
+        & (verdicts.confidence > _SURE)
+        & (np.array(labels) != "neutral")
+    )
+    kept = list(compress(zip(clauses, labels, strict=True), sure))
+    found = tagger.find([clause for clause, _ in kept])
+    # Those that it has wrong teach most; some that it has right keep the balance.
+    return [
+        OpinionExample(clause, [opinions[0]._replace(polarity=label)])
+        for row, ((clause, label), opinions) in enumerate(zip(kept, found, strict=True))
+        if len(opinions) == 1 and (opinions[0].polarity not in (label, "neutral") or row % 6 == 0)
+    ]
+
+
+def finish(tagger: OpinionTagger, examples: Sequence[OpinionExample], data: Path, held_out: set[str]) -> None:
+    """One gentle pass that adds defects and polarities. Its own tags on other reviews hold the rest."""
+    texts = [each.text for each in rated(data, held_out, dict.fromkeys(SENTIMENTS, 23))]
+    clauses = judged_clauses(tagger, rated(data, held_out, {"positive": 3, "neutral": 999, "negative": 1}))
+    lesson = [*examples, *defects(), *clauses, *map(OpinionExample, texts, tagger.find(texts))]
+    fit(tagger.network, opinion_lesson(tagger.network, lesson), Schedule(1, 64, 8e-4, weight_decay=0.05))
+
+
 def taught(
     examples: Sequence[OpinionExample], vocabularies: dict[str, Vocabulary], seed: int
 ) -> OpinionTagger:
@@ -95,6 +143,7 @@ def main(data: Path, out: Path) -> None:
     imitate(tagger, texts, torch.stack(answers).mean(dim=0), Schedule(2, 96, 2e-3, weight_decay=0.05))
     choose_threshold(tagger, dev)
     heed_ratings(tagger, known[::2], rated(data, held_out, {"positive": 5, "neutral": 7, "negative": 3}))
+    finish(tagger, examples[::2], data, held_out)
     choose_threshold(tagger, dev)
     credit_and_save(tagger, _SOURCES, out / "opinions")
 

@@ -3,14 +3,16 @@
 Each first reads the many labels from grammar, and then the fewer, better ones made by reading.
 """
 
+import random
 from pathlib import Path
 from typing import Any
 
-from engine.classifier import Example
+from engine.classifier import Classifier, Example
 from engine.networks.base import Schedule
 from engine.training import train, train_further
 from recipes.corpora import json_lines
 from recipes.making import credit_and_save, each_epoch, options, start_characters
+from recipes.stance.nested import nested_rows
 
 _WEAK_WEIGHT = 0.6
 _LONGEST_WEAK = 99
@@ -37,6 +39,13 @@ def _examples(data: Path, name: str, split: str, weight: float = 1.0) -> list[Ex
     ]
 
 
+def finish(model: Classifier, labelled: list[Example], dev: list[Example]) -> Classifier:
+    """One gentle pass that adds the nested targets."""
+    nested = [Example(row.text, row.label, row.target) for row in nested_rows(400, random.Random(0))]
+    schedule = Schedule(1, 48, 5e-4, weight_decay=0.05)
+    return train_further(model, labelled + nested, dev, schedule, each_epoch(model.card.name))
+
+
 def make(name: str, data: Path, out: Path) -> None:
     architecture, settings, first, second = _MODELS[name]
     labelled, dev = (_examples(data, "labelled", split) for split in ("train", "dev"))
@@ -55,7 +64,9 @@ def make(name: str, data: Path, out: Path) -> None:
         **settings,
     )
     model = train_further(model, labelled + weak[::14], dev, second, report)
-    credit_and_save(model, ("policy", "bert") if "start" in settings else ("policy",), out / name)
+    credit_and_save(
+        finish(model, labelled, dev), ("policy", "bert") if "start" in settings else ("policy",), out / name
+    )
 
 
 if __name__ == "__main__":

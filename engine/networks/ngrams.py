@@ -32,7 +32,7 @@ class Answers(NamedTuple):
 
     labels: NDArray[np.int64]
     may_be_neutral: Flags
-    weights: NDArray[np.float32]
+    weights: NDArray[np.floating]
 
 
 class Ngrams(nn.Module):

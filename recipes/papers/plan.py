@@ -61,11 +61,8 @@ _FUSION_SIZES |= _UNAIDED | {"word2vec": True, "epochs": 10}
 
 def _target_runs(data: str, baselines: tuple[str, ...], **settings: Any) -> list[Run]:
     shared = _FUSION_SIZES | settings
-    return [
-        Run(data, "target-fusion", "paper", shared),
-        Run(data, "target-fusion", "paper, added", shared | {"fusion": "add"}),
-        *(Run(data, name, "paper", {} if name in (LOOK_UP, "majority") else shared) for name in baselines),
-    ]
+    names = ("target-fusion", *baselines)
+    return [Run(data, name, "paper", {} if name in (LOOK_UP, "majority") else shared) for name in names]
 
 
 def runs() -> list[Run]:
@@ -75,12 +72,12 @@ def runs() -> list[Run]:
         Run("food-delivery", "sac-bilstm", "adversarial", _SAC_ADVERSARIAL),
         *_target_runs("by-sentence", _FUSION_BASELINES),
         *_target_runs("by-target", _FUSION_BASELINES),
+        *(Run(data, "target-fusion", "paper, added", _ADDED) for data in ("by-sentence", "by-target")),
         *(Run("fruit", name, "paper", _AGRI_PAPER) for name in ("lstm", "bilstm", "transformer")),
-        *_target_runs("jd-agri", (LOOK_UP, "majority", "bilstm-attention"), epochs=3),
-        *_target_runs("asap", (LOOK_UP, "majority", "bilstm-attention"), epochs=2),
+        *_target_runs("jd-agri", (LOOK_UP, "majority"), epochs=3),
+        *_target_runs("asap", (LOOK_UP, "majority"), epochs=2),
         Run("weibo", "sac-bilstm", "paper", _SAC_PAPER | {"epochs": 1}),
         Run("weibo-without-codes", "sac-bilstm", "paper", _SAC_PAPER | {"epochs": 1}),
         *(Run("food-delivery", name, "paper", _SAC_PAPER) for name in ("sac-bilstm", *_SAC_BASELINES)),
         Run("food-delivery", "sac-bilstm", "paper, all words kept", _SAC_PAPER | _ALL_WORDS),
-        Run("shopping", "sac-bilstm", "paper", _SAC_PAPER),
     ]

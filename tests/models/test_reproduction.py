@@ -55,8 +55,8 @@ def test_looking_up_gives_a_targets_usual_label_and_else_the_commonest():
 
 def test_a_second_call_adds_only_the_missing_runs(shared, tmp_path):
     command = [sys.executable, "-m", "recipes.papers", "--data", shared, "--out", tmp_path, "--toy", "--only"]
-    for pattern in ("fruit/agrimfln/ours", "fruit/[al]*/ours"):
-        subprocess.run([*command, pattern], cwd=Path(__file__).parents[2], check=True, capture_output=True)
+    for patterns in (["fruit/agrimfln/ours"], ["fruit/agrimfln/ours", "fruit/lstm/*"]):
+        subprocess.run([*command, *patterns], cwd=Path(__file__).parents[2], check=True, capture_output=True)
     results = json_lines(tmp_path / "results.jsonl")
-    assert [result["name"] for result in results] == ["fruit/agrimfln/ours", "fruit/lstm/ours"]
+    assert [result["name"] for result in results] == ["fruit/agrimfln/ours", "fruit/lstm/paper"]
     assert load(tmp_path / "agrimfln").card.metrics == {"fruit": results[0]["test"]}

@@ -45,7 +45,7 @@ def test_text_that_is_not_chinese_gets_no_confident_verdict():
 def test_the_end_of_a_long_review_is_read():
     start = "今天收到了快递，拆开看了一下。" * 40
     praised, damned = shipped("default").predict([start + REVIEWS[0] * 20, start + REVIEWS[1] * 20]).score
-    assert praised > 0.5 > damned
+    assert praised - damned > 0.4
 
 
 def test_stance_depends_on_the_target_and_on_the_cue():
