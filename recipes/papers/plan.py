@@ -57,6 +57,7 @@ _SAC_BASELINES = (
 _FUSION_BASELINES = (LOOK_UP, "majority", "textcnn", "bilstm", "self-attention", "bilstm-attention")
 _FUSION_SIZES = {"embedding": 512, "dropout": 0.4, "batch_size": 64, "learning_rate": 0.001, "patience": 2}
 _FUSION_SIZES |= _UNAIDED | {"word2vec": True, "epochs": 10}
+_ADDED = _FUSION_SIZES | {"fusion": "add"}
 
 
 def _target_runs(data: str, baselines: tuple[str, ...], **settings: Any) -> list[Run]:
