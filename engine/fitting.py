@@ -15,6 +15,7 @@ from torch import Tensor
 
 from engine.batching import Inputs, shuffled
 from engine.networks.base import Network, Schedule, best_device
+from engine.networks.threads import CORES
 
 _WARM_UP = 0.06
 _REPORTS_AN_EPOCH = 20
@@ -122,6 +123,7 @@ def fit(
     report = on_progress or (lambda progress: None)
     mixed = _has_bfloat16(device)
     while (epoch := len(run.merits)) < schedule.epochs and run.epochs_since_best < schedule.patience:
+        torch.set_num_threads(CORES)
         torch.manual_seed(schedule.seed * 1000 + epoch)
         batches = shuffled(lesson.lengths, schedule.batch_size, np.random.default_rng([schedule.seed, epoch]))
         steps, total = len(batches) * schedule.epochs, torch.zeros((), device=device)

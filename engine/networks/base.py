@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from engine.batching import Batch, Inputs, Rows, by_length
+from engine.networks.threads import side_by_side
 from engine.vocabulary import Vocabulary
 
 # cuDNN's attention makes a plan for each new length, and here nearly every batch has one.
@@ -97,11 +98,13 @@ class Network(nn.Module, ABC):
         self.eval()
         inputs = inputs.to(self.device)
         tokens = self.batch_tokens * (16 if self.device.type == "cuda" else 1)
-        for rows in by_length(inputs.lengths, tokens):
-            with torch.inference_mode():
-                batch = inputs.batch(rows, self.device)
-                output = self(batch, explain)
-            yield rows, batch, output
+
+        @torch.inference_mode()
+        def score(rows: Rows) -> tuple[Rows, Batch, Output]:
+            batch = inputs.batch(rows, self.device)
+            return rows, batch, self(batch, explain)
+
+        return side_by_side(score, by_length(inputs.lengths, tokens))
 
     def logits(self, inputs: Inputs, explain: bool = False) -> Tensor:
         """(texts, classes), in the order of `inputs`, on the CPU and before calibration."""

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 import traceback
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import model_files
+from engine.networks.threads import CORES
 from recipes.corpora import json_lines
 from recipes.papers import tables
 from recipes.papers.plan import runs
@@ -57,7 +59,8 @@ def main() -> int:
 
         write_titles(options.data, sources.titles)
 
-    with ProcessPoolExecutor(options.jobs, get_context("spawn"), start_worker, (options.jobs,)) as pool:
+    os.environ["OMP_NUM_THREADS"] = str(max(1, CORES // options.jobs))  # for the workers
+    with ProcessPoolExecutor(options.jobs, get_context("spawn"), start_worker) as pool:
         started = {pool.submit(perform, run, sources): run for run in due}
         for future in as_completed(started):
             if error := future.exception():

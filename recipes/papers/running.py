@@ -46,8 +46,7 @@ class Outcome(NamedTuple):
     model: ModelFiles | None = None
 
 
-def start_worker(workers: int) -> None:
-    torch.set_num_threads(max(1, torch.get_num_threads() // workers))
+def start_worker() -> None:
     torch.set_float32_matmul_precision("high")
     torch.set_flush_denormal(True)
 
