@@ -7,7 +7,8 @@ from typing import TypeVar
 import torch
 
 CORES = torch.get_num_threads()
-Part, Result = TypeVar("Part"), TypeVar("Result")
+Part = TypeVar("Part")
+Result = TypeVar("Result")
 
 
 def _keep_to_one_core() -> None:
