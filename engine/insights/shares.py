@@ -23,11 +23,12 @@ class Share:
     value: float
     low: float
     high: float
+    scale: float = 1.0  # what the seen share was multiplied by, to adjust it
 
     @property
     def enough(self) -> bool:
         """An adjusted share can say next to nothing even of many reviews, if all are of one band."""
-        return self.size >= FEWEST_REVIEWS and self.high - self.low <= _WIDEST
+        return self.size >= FEWEST_REVIEWS * max(1, self.scale) and self.high - self.low <= _WIDEST
 
     def against(self, other: "Share") -> Literal["higher", "lower"] | None:
         """A difference counts only where the two intervals do not meet."""
@@ -99,8 +100,12 @@ class Breakdown:
             in_strata = np.bincount(self._strata[rows], minlength=self._mix.shape[1])
             expected = _ratio(self._mix @ _ratio(in_strata, self._mix.sum(axis=0)), self._sizes)
             seen = _ratio(counts, self._sizes)
-            scale = np.where(expected > 0, _ratio(_ratio(mass.sum(), self._mass[1:].sum()), expected), 1)
-        return counts, np.minimum(np.stack([seen, *_wilson(seen, self._effective)]) * scale, 1)
+            overall = _ratio(mass.sum(), self._mass[1:].sum())
+            # A group that could have shown no case at all is worth a single review, however large it is.
+            blind = self._sizes if overall else 1
+            scale = np.where(expected > 0, _ratio(overall, expected), blind)
+        adjusted = np.minimum(np.stack([seen, *_wilson(seen, self._effective)]) * scale, 1)
+        return counts, np.vstack([adjusted, scale])
 
     def _tally(self, rows: Rows | slice, weights: NDArray[np.float64] | None = None) -> NDArray[np.number]:
         return np.bincount(self._bins[rows], None if weights is None else weights[rows], self._count)
