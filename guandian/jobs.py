@@ -34,10 +34,12 @@ HANDLERS = {
     "retrain_stance": "guandian.services.retraining:run_retraining",
 }
 
-# One process runs these one at a time. Two at once are slower, and the one that holds the store's write
-# lock waits for the interpreter, while every annotator waits for it.
+# A process runs the Python of these for one batch at a time. Two at once are slower, and the one that holds
+# the store's write lock waits for the interpreter, while every annotator waits for it.
 BATCH_HANDLERS = ("import", "score")
-_one_batch = threading.Lock()
+_one_batch, _one_in_networks = threading.Lock(), threading.Lock()
+
+THREADS = 2  # one batch is stored while the networks read the next, and a training run holds up no import
 
 MAX_ATTEMPTS = 25  # a step that kills its worker every time must not do so for ever
 BEATS_PER_TIMEOUT = 6
@@ -206,6 +208,17 @@ def run_step(workspace: Workspace, step_id: int) -> list[int]:
             step = Step(workspace, connection, claimed)
         step.run()
     return step.made_ready
+
+
+@contextmanager
+def in_networks() -> Iterator[None]:
+    """For a batch handler: networks leave the interpreter free, so another batch may have it meanwhile."""
+    _one_batch.release()
+    try:
+        with _one_in_networks:
+            yield
+    finally:
+        _one_batch.acquire()
 
 
 def recover(workspace: Workspace) -> list[int]:

@@ -18,7 +18,6 @@ from guandian.settings import Settings
 from guandian.users import LOCAL_USER
 from guandian.workspace import Workspace
 
-THREADS = 2  # so that a long training run holds up no import
 SWEEP_SECONDS = 1.0
 RESTART_SECONDS = 2.0
 STOP_SECONDS = 5.0
@@ -26,7 +25,7 @@ STOP_SECONDS = 5.0
 log = logging.getLogger(__name__)
 
 
-def run(workspace: Workspace, threads: int = THREADS) -> None:
+def run(workspace: Workspace, threads: int = jobs.THREADS) -> None:
     """Works until Ctrl-C or SIGTERM. A step that is cut short is run again later."""
     gc.set_threshold(50_000)  # a full collection takes a fifth of a second, often with the write lock held
     queue = Queue(workspace)

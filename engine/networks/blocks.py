@@ -36,9 +36,9 @@ def sinusoids(states: Tensor) -> Tensor:
 
 
 def _attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor, explain: bool) -> Attended:
-    """All three: (batch, heads, tokens, width). The weights are left empty unless they are to explain."""
+    """All three: (batch, heads, tokens, width). The weights may be left empty unless they are to explain."""
     visible = mask[:, None, None, :]
-    if not explain:
+    if not (explain or queries.requires_grad):  # on a CPU the fused kernel's gradient is the slower one
         return Attended(scaled_dot_product_attention(queries, keys, values, visible), mask.new_empty(0, 1))
     scores = queries @ keys.mT / queries.shape[-1] ** 0.5
     weights = scores.masked_fill(~visible, -torch.inf).softmax(dim=-1)

@@ -27,6 +27,7 @@ class Tagger(Network):
     Config = TaggerConfig
     schedule = Schedule(epochs=15, batch_size=32, learning_rate=3e-3, weight_decay=0.01, keep_best="loss")
     window = 510
+    batch_tokens = 4096
 
     def __init__(self, config: TaggerConfig, vocabularies: dict[str, Vocabulary], classes: int) -> None:
         super().__init__(config, vocabularies, classes)

@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from guandian import worker
+from guandian import jobs, worker
 from guandian.workspace import Workspace
 
 
 def command(
     threads: Annotated[
         int, typer.Option(min=1, max=8, help="Long jobs, such as training, to run at once.")
-    ] = worker.THREADS,
+    ] = jobs.THREADS,
     with_parent: Annotated[bool, typer.Option("--with-parent", hidden=True)] = False,
 ) -> None:
     """Run background jobs until stopped. Any number of workers may share one store."""

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -18,6 +19,8 @@ from guandian.workspace import Workspace
 
 LISTED = 100
 WAIT_SECONDS = 0.1
+
+Running = dict[Future[list[int]], int]  # the ids of the steps that threads have been given
 
 
 @dataclass(frozen=True)
@@ -84,18 +87,32 @@ def run_job(
     workspace: Workspace, user: User, job_id: int, on_progress: Callable[[Job], None] | None = None
 ) -> Job:
     """Does the job's work in this process, beside any running worker, and returns when it has ended."""
-    while not (job := get_job(workspace, user, job_id)).finished:
-        if on_progress:
-            on_progress(job)
-        with workspace.read() as connection:
-            ready = queries.ready_steps(connection, job_id)
-        if ready:
-            jobs.run_step(workspace, ready[0])
-        elif not jobs.recover(workspace):
-            time.sleep(WAIT_SECONDS)
+    with ThreadPoolExecutor(jobs.THREADS) as pool:
+        running: Running = {}
+        try:
+            while not (job := get_job(workspace, user, job_id)).finished:
+                if on_progress:
+                    on_progress(job)
+                _keep_busy(workspace, job_id, pool, running)
+        except KeyboardInterrupt:
+            cancel_job(workspace, user, job_id)  # else the next worker would take it up again
+            raise
     if job.state == "failed" and job.message:
         raise UserError(*job.message)
     return job
+
+
+def _keep_busy(workspace: Workspace, job_id: int, pool: ThreadPoolExecutor, running: Running) -> None:
+    """Gives each idle thread a step, and waits a moment for one to end."""
+    with workspace.read() as connection:
+        ready = [each for each in queries.ready_steps(connection, job_id) if each not in running.values()]
+    for step_id in ready[: jobs.THREADS - len(running)]:
+        running[pool.submit(jobs.run_step, workspace, step_id)] = step_id
+    if not running and not jobs.recover(workspace):
+        time.sleep(WAIT_SECONDS)
+    for ended in wait(running, WAIT_SECONDS, FIRST_COMPLETED).done:
+        ended.result()
+        del running[ended]
 
 
 def require_job(connection: Connection, user: User, job_id: int) -> Job:

@@ -1,6 +1,7 @@
 """Scoring stored items: new ones, and all of them when the model in use changes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -59,7 +60,7 @@ def plan_rescoring(step: jobs.Step) -> None:
 
 
 def score_step(step: jobs.Step) -> None:
-    scored = _run_models(step.workspace, step.user, step.payload["kind"], step.payload["items"])
+    scored = _run_models(step.workspace, step.user, step.payload["kind"], step.payload["items"], jobs.in_networks)
     with step.finish(done=step.payload["done"]) as connection:
         if not _store(connection, scored):
             step.spawn("score", step.payload | {"done": 0})
@@ -74,7 +75,13 @@ def score_now(workspace: Workspace, user: User, kind: Kind, item_ids: Sequence[i
                 stored = _store(connection, scored)
 
 
-def _run_models(workspace: Workspace, user: User, kind: Kind, item_ids: Sequence[int]) -> Scored:
+def _run_models(
+    workspace: Workspace,
+    user: User,
+    kind: Kind,
+    item_ids: Sequence[int],
+    in_networks: Callable[[], AbstractContextManager[None]] = nullcontext,
+) -> Scored:
     """Runs the models, outside any transaction, on those of the items that they have not yet read."""
     from guandian.services.verdicts import find_opinions, judge
 
@@ -93,9 +100,11 @@ def _run_models(workspace: Workspace, user: User, kind: Kind, item_ids: Sequence
         columns = [*judge(model, texts, [row.target for row in read.values()]), nothing, nothing]
         tagger_version, opinions = None, {}
     else:
-        later, tagger = judge(model, follow_ups), models.tagger(workspace, user)
-        columns = [*judge(model, texts), later.label, later.score]
-        found = map(joined, find_opinions(tagger, texts), find_opinions(tagger, follow_ups))
+        tagger = models.tagger(workspace, user)
+        with in_networks():
+            later = judge(model, follow_ups)
+            columns = [*judge(model, texts), later.label, later.score]
+            found = map(joined, find_opinions(tagger, texts), find_opinions(tagger, follow_ups))
         tagger_version, opinions = tagger.version, dict(zip(read, found, strict=True))
     names = ("item_id", *predictions.VERDICT)
     verdicts = {row[0]: dict(zip(names, row, strict=True)) for row in zip(read, *columns, strict=True)}
