@@ -10,23 +10,30 @@ Each function uses the model in use in this machine's store, if there is a store
 """
 
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from engine.explanation import Explanation
+    from guandian.services.review_verdicts import ReviewVerdict
     from guandian.services.verdicts import Verdict
 
 __all__ = ["explain", "score", "stance"]
 
 
-def score(texts: str | Iterable[str], model: str | None = None, aspects: bool = True) -> "list[Verdict]":
-    """The sentiment of each review, and with `aspects` its opinions."""
+def score(
+    texts: str | Iterable[str], model: str | None = None, aspects: bool = True
+) -> "list[ReviewVerdict]":
+    """The sentiment of each review, and with `aspects` its opinions.
+
+    A placeholder, which the shop wrote for a silent shopper, and an empty or missing text get None.
+    """
+    from guandian.services.review_verdicts import review_verdicts
     from guandian.services.shipped_models import local_classifier, local_tagger
     from guandian.services.verdicts import text_verdicts
 
-    return text_verdicts(
-        local_classifier("sentiment", model), local_tagger() if aspects else None, _listed(texts)
-    )
+    judge = partial(text_verdicts, local_classifier("sentiment", model), local_tagger() if aspects else None)
+    return review_verdicts(_listed(texts), judge, aspects)
 
 
 def stance(
@@ -37,7 +44,7 @@ def stance(
     from guandian.services.verdicts import text_verdicts
 
     sentences = _listed(sentences)
-    each = [targets] * len(sentences) if isinstance(targets, str) else list(targets)
+    each = [targets] * len(sentences) if isinstance(targets, str) else _listed(targets)
     return text_verdicts(local_classifier("stance", model), None, sentences, each)
 
 
@@ -52,4 +59,6 @@ def explain(text: str, target: str | None = None, model: str | None = None) -> "
 
 
 def _listed(texts: str | Iterable[str]) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts)
+    """pandas gives NaN for an empty cell, and a scraper half an emoji where a site cut a text short."""
+    given = [texts] if isinstance(texts, str) else texts
+    return [text.encode(errors="replace").decode() if isinstance(text, str) else "" for text in given]

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 import torch
 from sqlalchemy import select
@@ -144,6 +145,14 @@ def test_python_programs_need_no_store_and_make_none(tmp_path, contrary):
     model_files.save(contrary, tmp_path / "folder")
     assert guandian.score(GOOD, model=str(tmp_path / "folder"))[0].score < 0.5
     assert not (tmp_path / "home").exists()
+
+
+def test_python_programs_get_no_verdict_on_a_placeholder_or_an_empty_cell():
+    column = pd.Series([GOOD, "此用户未填写评价内容", None, " ", f"{BAD}\ud83d"], [7, 5, 3, 2, 0], object)
+    found = guandian.score(column)
+    assert [each.label for each in found] == ["positive", None, None, None, "negative"]
+    assert [each.placeholder for each in found] == [False, True, False, False, False]
+    assert (found[1].score, found[1].opinions) == (None, ())
 
 
 @pytest.mark.parametrize(
