@@ -14,8 +14,10 @@ from db.statements import AnyRow, batches
 from engine import readers
 from engine.errors import UserError
 from engine.privacy import mask
+from guandian import jobs
 from guandian.services.access import dataset_to_fill
 from guandian.services.item_keys import as_key, text_key
+from guandian.services.jobs import run_job
 from guandian.services.rescoring import score_now
 from guandian.services.verdicts import check_texts
 from guandian.users import User
@@ -31,7 +33,7 @@ def add_texts(
     texts: Sequence[str],
     targets: Sequence[str] | None = None,
 ) -> list[int]:
-    """Each text's item, scored. Those that the dataset lacks are added.
+    """Each text's item, scored. Those that the dataset lacks are added, and screened as an import's are.
 
     A review's second occurrence here is the second stored review with that text, since two shoppers may
     write the same. A sentence and its target are one item however often they come.
@@ -59,6 +61,8 @@ def add_texts(
         for place in batch:
             item_ids[place] = found[rows[place]["identity"]].id
     score_now(workspace, user, dataset.kind, sorted(set(item_ids)))
+    if missing and dataset.kind == "reviews":
+        run_job(workspace, user, jobs.start(workspace, user, "screen", [None], dataset_id=dataset_id))
     return item_ids
 
 
