@@ -44,6 +44,7 @@ def build(folder: Path, target: Target, wheel: Path | None, on_progress: Callabl
             f"{folder} already exists. Remove it, or name another folder with -o.",
             f"{folder} 已存在。请先删除它，或用 -o 指定其他文件夹。",
         )
+    folder.parent.mkdir(parents=True, exist_ok=True)
     name, script, line_end = _LAUNCHERS[target.system]
     with TemporaryDirectory(dir=folder.parent, prefix=".bundle-") as scratch:
         draft = Path(scratch, "bundle")

@@ -1,7 +1,7 @@
 """The command line. A command's module is imported only when it runs, so that --help is instant."""
 
+import gc
 import io
-import os
 import sys
 from importlib import import_module
 from keyword import iskeyword
@@ -10,8 +10,8 @@ from typing import Annotated, Any, NoReturn
 import typer
 from typer.core import TyperGroup
 
-from engine.errors import UserError
-from guandian.cli.output import harmless
+from engine.errors import Message, UserError
+from guandian.cli.output import said, warn
 
 COMMANDS = {
     "serve": "Open the dashboard, with the API and a worker beside it.",
@@ -34,6 +34,10 @@ COMMANDS = {
     "restore": "Read a backup into an empty store.",
     "bundle": "Build an installer for an office with no internet.",
 }
+_NO_MEMORY = Message(
+    "There is not enough memory. Close other programs, or split the file into smaller ones.",
+    "内存不足。请关闭其他程序，或把文件拆分成几个较小的文件。",
+)
 
 
 def _module(name: str) -> str:
@@ -89,7 +93,7 @@ def _root(
 
 
 def _fail(message: str) -> NoReturn:
-    print(harmless(message), file=sys.stderr)
+    warn(message)
     sys.exit(1)
 
 
@@ -99,10 +103,13 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(50_000)  # at the default, collecting takes a second of a large library's load
     try:
         app(prog_name="guandian")
     except UserError as error:
-        _fail(error.message.say("zh" if os.environ.get("LANG", "").startswith("zh") else "en"))
+        _fail(said(error.message))
+    except MemoryError:
+        _fail(said(_NO_MEMORY))
     except OSError as error:
         cause = error.strerror or str(error)
         _fail(f"{error.filename}: {cause}." if error.filename else f"{cause}.")

@@ -9,7 +9,7 @@ import typer
 
 from guandian import bundle
 from guandian.bundle.wheels import System, Target
-from guandian.cli.output import JsonFlag, emit, say
+from guandian.cli.output import JsonFlag, emit, say, warn
 
 
 def command(
@@ -29,7 +29,7 @@ def command(
     if wheel and not re.fullmatch(r"guandian-.+-py3-none-any\.whl", wheel.name):
         raise typer.BadParameter("That is not Guandian's wheel.", param_hint="--wheel")
     folder = output or Path(f"guandian-{system}-python{python}")
-    launcher = bundle.build(folder, Target(system, python), wheel, lambda line: typer.echo(line, err=True))
+    launcher = bundle.build(folder, Target(system, python), wheel, warn)
     size = sum(file.stat().st_size for file in folder.rglob("*"))
     if as_json:
         emit([{"folder": str(folder), "launcher": str(launcher), "bytes": size}])

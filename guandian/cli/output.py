@@ -1,5 +1,7 @@
 """What commands print: JSON Lines for programs, lines and tables for people, progress on standard error."""
 
+import locale
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,6 +11,8 @@ from typing import Annotated
 
 import orjson
 import typer
+
+from engine.errors import Message
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and nothing else.")]
 
@@ -39,6 +43,16 @@ def emit(rows: Iterable[object]) -> None:
 
 def say(text: str = "") -> None:
     print(harmless(text), flush=True)
+
+
+def said(message: Message) -> str:
+    """In the user's language. Windows sets no LANG, and names its locale in words."""
+    name = os.environ.get("LANG") or locale.getlocale()[0] or ""
+    return message.say("zh" if name.startswith(("zh", "Chinese")) else "en")
+
+
+def warn(text: str) -> None:
+    print(harmless(text), file=sys.stderr, flush=True)
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,14 +1,14 @@
 """What the commands that read files of reviews share."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from engine import readers
+from engine.errors import Message
 from engine.limits import file_bytes
-from guandian.cli.output import harmless
+from guandian.cli.output import said, warn
 
 
 def _column(holds: str) -> typer.models.OptionInfo:
@@ -26,11 +26,16 @@ def read_file(path: Path, columns: readers.Columns) -> readers.ReviewFile:
 
 def warn_of_rejected(file: readers.ReviewFile | readers.LabelledFile, shown: int = 5) -> None:
     for note in file.notes if isinstance(file, readers.ReviewFile) else ():
-        print(harmless(f"{file.name}: {note.en}"), file=sys.stderr)
+        warn(f"{file.name}: {said(note)}")
     for row, _, reason in file.rejected[:shown]:
-        print(harmless(f"{file.name}, row {row}, was not read: {reason.en}"), file=sys.stderr)
-    if len(file.rejected) > shown:
-        print(harmless(f"{file.name}: {len(file.rejected):,} rows in all were not read."), file=sys.stderr)
+        warn(
+            file.name + said(Message(f", row {row}, was not read: ", f" 第 {row} 行未读取：")) + said(reason)
+        )
+    if (count := len(file.rejected)) > shown:
+        warn(
+            file.name
+            + said(Message(f": {count:,} rows in all were not read.", f" 共有 {count:,} 行未读取。"))
+        )
 
 
 def review_line(record: dict[str, Any]) -> str:

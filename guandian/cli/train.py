@@ -1,6 +1,5 @@
 """guandian train"""
 
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -10,7 +9,7 @@ import typer
 from engine.cards import ModelCard
 from engine.networks import CLASSIFIERS
 from guandian.cli.labelled_files import read_labelled_file
-from guandian.cli.output import JsonFlag, emit, progress, say
+from guandian.cli.output import JsonFlag, emit, progress, say, warn
 from guandian.services import models
 from guandian.services.new_models import HELD_OUT, Course, Options, plan_course, teach
 from guandian.users import LOCAL_USER
@@ -71,13 +70,13 @@ def command(
 
 def _teach(course: Course, folder: Path) -> "Classifier":
     train, dev, test = map(len, course.splits)
-    print(f"{train:,} examples to learn from, {dev:,} for dev, {test:,} for the test.", file=sys.stderr)
+    warn(f"{train:,} examples to learn from, {dev:,} for dev, {test:,} for the test.")
     with progress(f"Training {course.architecture}") as advance:
 
         def report(now: "Progress") -> None:
             advance(now.step, now.steps)
             if now.dev:
-                print(f"Epoch {now.epoch}: loss {now.loss:.3f}, dev {now.dev.accuracy:.2%}", file=sys.stderr)
+                warn(f"Epoch {now.epoch}: loss {now.loss:.3f}, dev {now.dev.accuracy:.2%}")
 
         return teach(course, folder / f"{course.digest}.checkpoint", report)
 

@@ -1,12 +1,12 @@
 """guandian worker"""
 
 import logging
-import sys
 from typing import Annotated
 
 import typer
 
 from guandian import jobs, worker
+from guandian.cli.output import warn
 from guandian.workspace import Workspace
 
 
@@ -22,5 +22,5 @@ def command(
         worker.end_with_parent()
     with Workspace.open() as workspace:
         if not with_parent:
-            print("Waiting for jobs. Press Ctrl-C to stop.", file=sys.stderr)
+            warn("Waiting for jobs. Press Ctrl-C to stop.")
         worker.run(workspace, threads)

@@ -1,5 +1,6 @@
 """What all commands share: help, failures and encodings."""
 
+import locale
 import os
 import socket
 import subprocess
@@ -8,8 +9,10 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from engine.errors import Message
+from guandian import cli
 from guandian.cli import COMMANDS, app
-from guandian.cli.output import emit, say, table
+from guandian.cli.output import emit, said, say, table
 
 
 def guandian(*arguments, python=(), **environment):
@@ -38,6 +41,36 @@ def test_a_missing_file_is_one_message_that_names_it(tmp_path):
     done = guandian("score", str(tmp_path / "评价.csv"), "--json")
     assert done.returncode != 0 and done.stdout == ""
     assert "评价.csv" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("lang", "system", "expected"),
+    [
+        ("zh_CN.UTF-8", None, "中"),
+        ("", "Chinese (Simplified)_China", "中"),
+        ("", "English_United States", "en"),
+        ("C.UTF-8", "Chinese (Simplified)_China", "en"),
+    ],
+)
+def test_messages_follow_lang_or_else_the_systems_language(monkeypatch, lang, system, expected):
+    monkeypatch.setenv("LANG", lang)
+    monkeypatch.setattr(locale, "getlocale", lambda: (system, None))
+    assert said(Message("en", "中")) == expected
+
+
+def test_a_misspelt_setting_is_one_message_with_an_example():
+    done = guandian("models", GUANDIAN_JOB_TIMEOUT="soon")
+    assert (done.returncode, done.stderr) == (
+        1,
+        "GUANDIAN_JOB_TIMEOUT is not understood. Write it like this: 15.0\n",
+    )
+
+
+def test_running_out_of_memory_is_one_message(monkeypatch, capsys):
+    monkeypatch.setattr(cli, "app", lambda prog_name: bytes(2**62))
+    with pytest.raises(SystemExit):
+        cli.main()
+    assert capsys.readouterr().err.startswith("There is not enough memory.")
 
 
 def test_a_port_in_use_is_one_message_with_the_remedy():

@@ -61,7 +61,7 @@ def build(tmp_path, monkeypatch):
     def run(system, requires=("torch", "driver[binary]"), python=PYTHON):
         program = {"guandian/__main__.py": "import fast, sys; print(*sys.argv[1:])"}
         own = wheel(tmp_path, "guandian", "0.1", requires, files=program)
-        return bundle.build(tmp_path / "办公室 bundle", Target(system, python), own, print)
+        return bundle.build(tmp_path / "new" / "办公室 bundle", Target(system, python), own, print)
 
     return run
 
@@ -82,7 +82,7 @@ def test_a_bundle_holds_what_its_own_system_needs_and_no_cuda(build, system, mor
 def test_a_missing_wheel_is_named_and_leaves_no_folder(build, tmp_path):
     with pytest.raises(UserError, match="nowhere"):
         build("linux", ["nowhere"])
-    assert [each.name for each in tmp_path.iterdir() if "bundle" in each.name] == []
+    assert list((tmp_path / "new").iterdir()) == []
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="runs the Linux launcher")
