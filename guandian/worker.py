@@ -64,9 +64,12 @@ def _sweep(workspace: Workspace, queue: Queue, stopped: threading.Event) -> None
 
 def end_with_parent() -> None:
     """Standard input is a pipe from the server, which closes however the server ends, on any system."""
+    # On Windows, loading NumPy or SciPy hangs while another thread is reading standard input itself.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def wait() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        os.read(pipe, 1)
         os._exit(0)
 
     threading.Thread(target=wait, daemon=True).start()

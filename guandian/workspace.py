@@ -1,9 +1,10 @@
 """What every service works in: the settings, the store, and what is kept in memory."""
 
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Self, TypeVar
 
 from sqlalchemy import URL, Connection, make_url
@@ -20,6 +21,15 @@ from guandian.whole_files import written_whole
 
 T = TypeVar("T")
 
+_KEPT = 128  # values in memory: a dataset that is being looked at needs about ten
+
+
+@dataclass
+class _Slot:
+    building: threading.Lock = field(default_factory=threading.Lock)
+    stamp: Hashable = field(default_factory=object)
+    value: Any = None
+
 
 class Workspace:
     """One for a process; threads share it."""
@@ -27,8 +37,7 @@ class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.database = Database(_store_url(settings))
-        self._cache: dict[Hashable, tuple[Hashable, Any]] = {}
-        self._building: defaultdict[Hashable, threading.Lock] = defaultdict(threading.Lock)
+        self._slot = lru_cache(_KEPT)(lambda key: _Slot())
 
     @classmethod
     def open(cls, settings: Settings | None = None) -> Self:
@@ -63,11 +72,13 @@ class Workspace:
             return store.revision(connection)
 
     def cached(self, key: Hashable, stamp: Hashable, build: Callable[[], T]) -> T:
-        """Keeps one value for each key, and builds it again when the stamp changes."""
-        with self._building[key]:
-            if key not in self._cache or self._cache[key][0] != stamp:
-                self._cache[key] = (stamp, build())
-            return self._cache[key][1]
+        """Keeps one value for each key of late, and builds it again when the stamp changes."""
+        slot = self._slot(key)
+        with slot.building:
+            if slot.stamp != stamp:
+                slot.stamp, slot.value = object(), None  # so that the old and the new are never both held
+                slot.value, slot.stamp = build(), stamp
+            return slot.value
 
     def close(self) -> None:
         self.database.close()

@@ -44,7 +44,8 @@ class Visitor(App):
 
     def download(self, button: str) -> None:
         with self.page.expect_download(timeout=LONGEST_MS) as started:
-            self.page.get_by_role("button", name=button).first.click()
+            found = (self.page.get_by_role(role, name=button) for role in ("button", "link"))
+            next(found).or_(next(found)).first.click()
         started.value.path()
 
     def enter(self, label: str, text: str, key: str = "Enter") -> None:

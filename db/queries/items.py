@@ -41,7 +41,7 @@ def rows(connection: Connection, item_ids: Sequence[int], columns: Sequence[str]
     found = {
         row[0]: row
         for batch in batches(item_ids)
-        for row in connection.execute(query.where(items.c.id.in_(batch)))
+        for row in connection.execute(query.where(items.c.id.in_(batch))).all()
     }
     return [found[item_id] for item_id in item_ids if item_id in found]
 
@@ -69,7 +69,7 @@ def opinions_of(connection: Connection, item_ids: Sequence[int]) -> list[AnyRow]
     return [
         row
         for batch in batches(item_ids)
-        for row in connection.execute(query.where(opinions.c.item_id.in_(batch)))
+        for row in connection.execute(query.where(opinions.c.item_id.in_(batch))).all()
     ]
 
 

@@ -38,29 +38,38 @@ class Scored:
 
 
 def catch_up(workspace: Workspace, user: User, dataset_id: int | None = None) -> Job | None:
-    """Starts a job for whatever the models in use have not read, in one dataset or in all."""
+    """Starts a job for whatever the models in use have not read, in one dataset or in all.
+
+    One dataset of reviews is also screened, since an import that was stopped never came to that.
+    """
     with workspace.read() as connection:
         if dataset_id is None:
             user.require(Permission.PROMOTE)
+            screen = False
         else:
-            require_dataset(connection, user, dataset_id, manage=True, deleted=True)
-        if not _outdated(workspace, connection, dataset_id, limit=1):
+            dataset = require_dataset(connection, user, dataset_id, manage=True, deleted=True)
+            screen = dataset.kind == "reviews" and dataset.size > 0
+        if not (screen or _outdated(workspace, connection, dataset_id, limit=1)):
             return None
-    return get_job(workspace, user, jobs.start(workspace, user, "rescore", [None], dataset_id=dataset_id))
+    return get_job(workspace, user, jobs.start(workspace, user, "rescore", [screen], dataset_id=dataset_id))
 
 
 def plan_rescoring(step: jobs.Step) -> None:
-    """Cuts the work into steps that any number of workers can share."""
+    """Cuts the work into steps that any number of workers can share. The payload says whether to screen."""
     with step.workspace.read() as connection:
         outdated = _outdated(step.workspace, connection, step.dataset_id)
     for kind, item_ids in outdated:
         for batch in batches(item_ids):
             step.spawn("score", {"kind": kind, "items": batch, "done": len(batch)})
+    if step.payload:
+        step.spawn("screen", None)
     step.report(total=sum(len(item_ids) for _, item_ids in outdated))
 
 
 def score_step(step: jobs.Step) -> None:
-    scored = _run_models(step.workspace, step.user, step.payload["kind"], step.payload["items"], jobs.in_networks)
+    scored = _run_models(
+        step.workspace, step.user, step.payload["kind"], step.payload["items"], jobs.in_networks
+    )
     with step.finish(done=step.payload["done"]) as connection:
         if not _store(connection, scored):
             step.spawn("score", step.payload | {"done": 0})

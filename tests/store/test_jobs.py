@@ -11,6 +11,7 @@ from db.tables.jobs import job_steps
 from engine.errors import Message, UserError
 from guandian import jobs
 from guandian.services import datasets, importing, items
+from guandian.services.insights.attention import attention
 from guandian.services.items import Filter
 from guandian.services.jobs import cancel_job, get_job, list_jobs, run_job
 
@@ -147,8 +148,8 @@ def test_a_job_that_was_never_wholly_handed_over_does_nothing(impatient, user, h
 
 
 @pytest.mark.parametrize("stopped_by", ["cancel", "delete"])
-def test_rows_of_a_stopped_import_are_still_scored(workspace, user, review_file, stopped_by):
-    job = importing.start_import(workspace, user, "shop", [review_file(["苹果很甜，很好吃"])])
+def test_rows_of_a_stopped_import_are_still_scored_and_screened(workspace, user, review_file, stopped_by):
+    job = importing.start_import(workspace, user, "shop", [review_file(["苹果很甜，很好吃", "全都发霉了"])])
     jobs.run_step(workspace, first_ready(workspace))
     if stopped_by == "cancel":
         cancel_job(workspace, user, job.id)
@@ -158,3 +159,4 @@ def test_rows_of_a_stopped_import_are_still_scored(workspace, user, review_file,
     (rescoring,) = list_jobs(workspace, user, unfinished=True)
     run_job(workspace, user, rescoring.id)
     assert items.count_items(workspace, user, Filter((job.dataset_id,), labels=("positive",))) == 1
+    assert attention(workspace, user, Filter((job.dataset_id,))).hazards.count == 1
