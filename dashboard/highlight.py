@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 Weight = Literal["contribution", "attention"]
 
 # Marking every word a little would hide the few that matter.
-_FAINTEST = 0.3
+_FAINTEST = 0.2
 _PUNCTUATION = "，。、；：,.;:"
 
 
@@ -58,6 +58,6 @@ def explained(
         covered = any(mark.start < span.end and span.start < mark.end for mark in over)
         if abs(weight) > _FAINTEST * heaviest and not covered:
             tone = "warning" if by == "attention" else "positive" if weight > 0 else "negative"
-            title = f"{weight:.0%}" if by == "attention" else f"{weight:+.2f}"
+            title = f"{weight:.0%}" if by == "attention" else f"{weight:+.2%}"
             marks.append(Mark(span.start, span.end, tone, abs(weight) / heaviest, title))
     return marked(text, marks)

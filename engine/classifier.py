@@ -33,6 +33,10 @@ class Example(NamedTuple):
     teacher: Sequence[float] | None = None
 
 
+def as_score(log_odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+
 @dataclass(frozen=True)
 class Predictions:
     """logits: (texts, classes), calibrated."""
@@ -60,7 +64,7 @@ class Predictions:
     @property
     def score(self) -> Floats:
         """Positive against negative, or support against oppose, from 0 to 1."""
-        return 0.5 + 0.5 * np.tanh(self.log_odds / 2)
+        return as_score(self.log_odds)
 
 
 class Pieces(NamedTuple):

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.classifier import Classifier, Floats, Predictions
+from engine.classifier import Classifier, Floats, as_score
 from engine.text import Token, is_chinese, passages, words
 
 # A word is weighed within a passage of this many characters, so the work grows with the text's length
-# and not with its square.
-_CONTEXT = 128
+# and not with its square. A stance needs more, since its target may stand far from the word that decides it.
+_CONTEXT = {"sentiment": 64, "stance": 128}
 
 
 class Span(NamedTuple):
-    """A word. Attention sums to 1 over a text. A contribution above 0 pushes to positive or support."""
+    """A word. Attention sums to 1 over a text. A contribution is how far the score falls without it."""
 
     start: int
     end: int
@@ -47,8 +47,10 @@ def explain(model: Classifier, text: str, target: str | None = None) -> Explanat
     tokens = words(text)
     maps = attention_maps(model, text, target)
     attention = _attention_by_word(maps, tokens, len(text))
-    readable = is_chinese([text])[0]
-    contributions = _contributions(model, text, target, tokens) if readable else np.zeros(len(tokens))
+    falls = _falls(model, text, target, tokens) if is_chinese([text])[0] else np.zeros(len(tokens))
+    # In the score, and not in log-odds: there a word that only adds to a certainty would weigh as much as
+    # one without which the verdict turns.
+    contributions = verdict.score - as_score(verdict.log_odds - falls)
     return Explanation(
         label=verdict.labels[0],
         confidence=float(verdict.confidence[0]),
@@ -90,13 +92,14 @@ def _attention_by_word(maps: Sequence[AttentionMap], tokens: Sequence[Token], le
     return by_word / (by_word.sum() or 1)
 
 
-def _contributions(model: Classifier, text: str, target: str | None, tokens: Sequence[Token]) -> Floats:
-    """How far the log-odds fall when each word is deleted."""
-    pieces = passages(text, _CONTEXT)
+def _falls(model: Classifier, text: str, target: str | None, tokens: Sequence[Token]) -> Floats:
+    """How far the log-odds fall when each word is deleted. A passage counts by its share of the text."""
+    pieces = passages(text, _CONTEXT[model.card.task])
     owners = np.searchsorted([end for _, end in pieces], [token.start for token in tokens], side="right")
     variants = [text[start:end] for start, end in pieces] + [
         text[pieces[owner][0] : token.start] + text[token.end : pieces[owner][1]]
         for token, owner in zip(tokens, owners, strict=True)
     ]
-    verdicts: Predictions = model.read(variants, _repeat(target, len(variants)), explain=True)
-    return verdicts.log_odds[owners] - verdicts.log_odds[len(pieces) :]
+    log_odds = model.read(variants, _repeat(target, len(variants)), explain=True).log_odds
+    shares = np.diff(pieces).ravel() / len(text)
+    return shares[owners] * (log_odds[owners] - log_odds[len(pieces) :])

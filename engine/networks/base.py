@@ -9,11 +9,13 @@ import torch
 from torch import Tensor, nn
 
 from engine.batching import Batch, Inputs, Rows, by_length
-from engine.networks.threads import side_by_side
+from engine.networks.threads import CORES, side_by_side
 from engine.vocabulary import Vocabulary
 
 # cuDNN's attention makes a plan for each new length, and here nearly every batch has one.
 torch.backends.cuda.enable_cudnn_sdp(False)
+
+_WORTH_A_CORE = 256  # tokens
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,8 @@ class Network(nn.Module, ABC):
         """Scores `inputs` in batches of like length."""
         self.eval()
         inputs = inputs.to(self.device)
-        tokens = self.batch_tokens * (16 if self.device.type == "cuda" else 1)
+        a_share = max(int(inputs.lengths.sum() // CORES + inputs.lengths.max(initial=0)), _WORTH_A_CORE)
+        tokens = 16 * self.batch_tokens if self.device.type == "cuda" else min(self.batch_tokens, a_share)
 
         @torch.inference_mode()
         def score(rows: Rows) -> tuple[Rows, Batch, Output]:

@@ -61,7 +61,7 @@ def _show(text: str, explanation: Explanation) -> None:
             [
                 text[start:end],
                 f"{attention:4.0%}",
-                f"{pushed:+6.2f}",
+                f"{pushed:+7.2%}",
                 ("+" if pushed > 0 else "-") * round(_BAR * abs(pushed) / heaviest),
             ]
             for start, end, attention, pushed in explanation.spans

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from engine import cards, model_files
+from engine.explanation import explain
 from engine.labels import Opinion
 from engine.model_files import shipped, shipped_tagger
 
@@ -23,6 +24,18 @@ def test_the_models_fit_their_budget_and_credit_their_data():
 @pytest.mark.parametrize("name", ["default", "agrimfln", "sac-bilstm"])
 def test_praise_and_complaint_are_told_apart(name):
     assert shipped(name).predict(REVIEWS[:2]).labels == ["positive", "negative"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "target"),
+    [("sac-bilstm", "包装很好，可惜太酸", None), ("stance", "禁止破坏湿地，违者罚款", "湿地")],
+)
+def test_a_contribution_is_how_far_the_score_falls_without_the_word(name, text, target):
+    explanation = explain(shipped(name), text, target)
+    shorter = [text[: span.start] + text[span.end :] for span in explanation.spans]
+    scores = shipped(name).predict(shorter, target and [target] * len(shorter)).score
+    contributions = [span.contribution for span in explanation.spans]
+    assert contributions == pytest.approx(explanation.score - scores, abs=1e-4)
 
 
 def test_a_stronger_feeling_scores_further_out():
