@@ -39,7 +39,7 @@ def find_basis(
         # Penalties share so many formulas that only the range's own source will do.
         agreeing = [each for each in comparisons if each.point[0] == "fine" and not each.difference]
         others = [max(agreeing, key=lambda each: each.score).other] if agreeing else []
-    found = [each for each in _resemblances(draft, others, matcher) if draft.fines or each.score >= _GOVERNS]
+    found = list(_resemblances(draft, others, matcher, 0 if draft.fines else _GOVERNS))
     if not found:
         return None
     best = min(found, key=lambda each: (-round(each.score, 1), precedence(each.other.document)))
@@ -55,19 +55,25 @@ def find_basis(
 def for_reference(draft: Passage, others: Sequence[Passage], matcher: Matcher) -> tuple[Reference, ...]:
     """What other regions say on the same matter: the nearest clause of each of a few documents."""
     nearest: dict[int, Resemblance] = {}
-    for each in sorted(_resemblances(draft, others, matcher), key=lambda each: -each.score):
-        if each.score >= _ALIKE and len(nearest) < _MOST_ELSEWHERE:
+    for each in sorted(_resemblances(draft, others, matcher, _ALIKE), key=lambda each: -each.score):
+        if len(nearest) < _MOST_ELSEWHERE:
             nearest.setdefault(id(each.other.source), each)
     return tuple(each.other.reference(each.marks(draft)[1]) for each in nearest.values())
 
 
-def _resemblances(draft: Passage, others: Sequence[Passage], matcher: Matcher) -> Iterable[Resemblance]:
+def _resemblances(
+    draft: Passage, others: Sequence[Passage], matcher: Matcher, least: float
+) -> Iterable[Resemblance]:
     for other in others:
         for ours in draft.sentences:
             for theirs in other.sentences:
+                # Most pairs fail by our words alone, which saves cutting theirs into words.
+                if matcher.lexicon.overlap(ours.text, theirs.text).share < 0.6 * least:
+                    continue
                 both = matcher.likeness(ours.text, theirs.text)
                 share = both.share * same_level(ours.text, theirs.text)
-                yield Resemblance(matcher.score(share, both, draft, other), other, ours, theirs)
+                if (score := matcher.score(share, both, draft, other)) >= least:
+                    yield Resemblance(score, other, ours, theirs)
 
 
 def differing_words(text: str, span: Span, other: str, other_span: Span) -> tuple[Marks, Marks]:

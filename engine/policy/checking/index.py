@@ -3,7 +3,7 @@
 import io
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ _HAN = (0x3400, 0xA000)
 _COMMON = 0.04  # a pair in more than this share of sentences is too slow to look up for what it tells
 _SMALLEST = 2000  # a smaller library says too little about which words are rare, and counts as this large
 _RAREST = 0.8
+_BATCH = 2000  # sentences; a whole library at once takes a hundred bytes for each character
 _LENGTH_POWER = 0.35  # at 0.5 this would be cosine, which buries a long governing sentence
 
 
@@ -37,7 +38,6 @@ class Postings(NamedTuple):
 class Hit(NamedTuple):
     document: int  # a position in the index's documents
     clause: int  # a position in that document's clauses
-    score: float
 
 
 class ClauseIndex:
@@ -51,19 +51,14 @@ class ClauseIndex:
 
     @classmethod
     def build(cls, documents: Sequence[Document]) -> "ClauseIndex":
-        rows = [(n, *row) for n, document in enumerate(documents) for row in _rows(document)]
-        texts = [row[2] for row in rows]
-        pairs, positions = _pairs(normalise("。".join(texts)))
-        owners = np.repeat(np.arange(len(rows), dtype=np.uint64), lengths(texts) + 1)[positions]
-        keys = np.sort(pairs.astype(np.uint64) << np.uint64(32) | owners)
-        keys = keys[_firsts(keys)]
+        keys, places = _keys(documents)
         pairs, owned = (keys >> np.uint64(32)).astype(np.uint32), keys.astype(np.int32)
+        del keys
         starts = np.append(_firsts(pairs), len(pairs))
-        counts = np.diff(starts)
-        weights = np.repeat(np.log(max(len(rows), _SMALLEST) / counts) ** 2, counts)
-        norms = (np.bincount(owned, weights, len(rows)) + 1) ** _LENGTH_POWER
-        places = np.array([row[:2] for row in rows], dtype=np.int32).reshape(-1, 2).T
-        return cls(documents, Postings(pairs[starts[:-1]], starts, owned, norms.astype(np.float32), *places))
+        counts, rows = np.diff(starts), len(places)
+        weights = np.repeat(np.log(max(rows, _SMALLEST) / counts) ** 2, counts)
+        norms = ((np.bincount(owned, weights, rows) + 1) ** _LENGTH_POWER).astype(np.float32)
+        return cls(documents, Postings(pairs[starts[:-1]], starts, owned, norms, *places.T))
 
     @classmethod
     def from_bytes(cls, data: bytes, documents: Sequence[Document]) -> "ClauseIndex":
@@ -84,18 +79,24 @@ class ClauseIndex:
         starts, ends = starts[telling], ends[telling]
         if not len(starts):
             return [[] for _ in groups]
-        rows = np.concatenate([index.rows[start:end] for start, end in zip(starts, ends, strict=True)])
+        rows = np.concatenate(
+            [index.rows[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+        )
         sums = np.bincount(rows, np.repeat(np.log(self._size / (ends - starts)) ** 2, ends - starts))
         rows = np.flatnonzero(sums > sums.max() / 8)
         scores, owners = sums[rows] / index.norms[rows], index.documents[rows]
         return [self._best(rows[group[owners]], scores[group[owners]], limit) for group in groups]
 
     def _best(self, rows: NDArray[np.intp], scores: NDArray[np.float64], limit: int) -> list[Hit]:
-        hits: dict[tuple[int, int], Hit] = {}
-        for n in np.argsort(-scores, kind="stable")[: 4 * limit]:
-            place = int(self._postings.documents[rows[n]]), int(self._postings.clauses[rows[n]])
-            hits.setdefault(place, Hit(*place, float(scores[n])))
-        return list(hits.values())[:limit]
+        most = 4 * limit  # several sentences of one clause may lead
+        if len(rows) > most:
+            leading = scores >= np.partition(scores, -most)[-most]
+            rows, scores = rows[leading], scores[leading]
+        rows = rows[np.argsort(-scores, kind="stable")[:most]]
+        places = zip(
+            self._postings.documents[rows].tolist(), self._postings.clauses[rows].tolist(), strict=True
+        )
+        return list(map(Hit._make, islice(dict.fromkeys(places), limit)))
 
     def _lookup(self, text: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Where the rows of each known pair of `text` begin and end."""
@@ -113,6 +114,23 @@ class ClauseIndex:
             known = at < len(index.pairs) and index.pairs[at] == pair
             fewest = min(fewest, int(index.starts[at + 1] - index.starts[at]) if known else 0)
         return min(math.log(self._size / (fewest + 1)) / math.log(self._size), _RAREST)
+
+
+def _keys(documents: Sequence[Document]) -> tuple[NDArray[np.uint64], NDArray[np.int32]]:
+    """Each pair above the number of a row that holds it, sorted; and each row's document and clause."""
+    keys, places, count = [np.zeros(0, np.uint64)], [np.zeros((0, 2), np.int32)], 0
+    rows = ((n, *row) for n, document in enumerate(documents) for row in _rows(document))
+    while batch := list(islice(rows, _BATCH)):
+        texts = [row[2] for row in batch]
+        pairs, positions = _pairs(normalise("。".join(texts)))
+        owners = np.repeat(np.arange(count, count + len(batch), dtype=np.uint64), lengths(texts) + 1)
+        found = np.sort(pairs.astype(np.uint64) << np.uint64(32) | owners[positions])
+        keys.append(found[_firsts(found)])
+        places.append(np.array([row[:2] for row in batch], dtype=np.int32))
+        count += len(batch)
+    whole = np.concatenate(keys)
+    whole.sort()
+    return whole, np.concatenate(places)
 
 
 def _firsts(ordered: NDArray[np.unsignedinteger]) -> NDArray[np.intp]:

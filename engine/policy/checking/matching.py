@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from engine.policy.checking.passages import Passage, Source
-from engine.policy.checking.wording import Lexicon, Overlap, overlap
+from engine.policy.checking.wording import Lexicon, Overlap, Phrase, overlap
 
 _EVIDENCE = 2.0  # a score rises from half towards whole as the shared words outweigh this
 _OFF_TOPIC = 0.12  # the most that a score loses when the other document's subject is not the draft's
@@ -33,7 +33,8 @@ class Matcher:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self._kinship = cache(self._document_kinship)
+        self._kinship = cache(self._clause_kinship)
+        self._nearness = cache(self._document_nearness)
         self.likeness = cache(lexicon.likeness)
 
     def score(self, share: float, shared: Overlap, draft: Passage, other: Passage) -> float:
@@ -43,21 +44,22 @@ class Matcher:
             return share * sureness
         return share * sureness * self._kinship(draft, other.source)
 
-    def _document_kinship(self, draft: Passage, other: Source) -> float:
-        theirs, ours = (
-            self.lexicon.phrase(_TITLE_FORMULAS.sub(",", each.title)) for each in (other, draft.source)
-        )
+    def _clause_kinship(self, draft: Passage, other: Source) -> float:
+        theirs = self._subject(other)
         off_topic = 1 - overlap(theirs, draft.surroundings).share if theirs.words else 0
-        unmentioned = 1 - overlap(ours, other.words).share if ours.words else 0
         # A loose clause has no title, where its subject would most likely be named.
         off_topic -= _UNTITLED if draft.document.loose else 0
+        return (1 - _OFF_TOPIC * off_topic) * self._nearness(draft.source, other)
+
+    def _document_nearness(self, draft: Source, other: Source) -> float:
+        ours = self._subject(draft)
+        unmentioned = 1 - overlap(ours, other.words).share if ours.words else 0
         region = _ONE_REGION.search(other.title)
-        elsewhere = region and region[0] not in draft.source.words
-        return (
-            (1 - _OTHER_REGION * bool(elsewhere))
-            * (1 - _OFF_TOPIC * off_topic)
-            * (1 - _OTHER_SUBJECT * unmentioned)
-        )
+        elsewhere = bool(region and region[0] not in draft.words)
+        return (1 - _OTHER_REGION * elsewhere) * (1 - _OTHER_SUBJECT * unmentioned)
+
+    def _subject(self, source: Source) -> Phrase:
+        return self.lexicon.phrase(_TITLE_FORMULAS.sub(",", source.title))
 
 
 def same_level(ours: str, theirs: str) -> float:

@@ -11,7 +11,7 @@ from engine.policy.checking.rules import SANCTION
 
 _BAR = Bar(review=0.53, conflict=0.58)
 _LATER_ACT_BAR = Bar(review=0.62, conflict=0.68)  # in 可以A，B the option may cover only A
-_OPTIONAL = ("may", "urge", "exempt")
+OPTIONAL = ("may", "urge", "exempt")
 _NO_OPTION = ("有权", "享有", "支持", "引导", "推广", "准予", "准许")
 # 应当鼓励X is a duty to encourage, which 鼓励X carries out.
 _PROMOTES = re.compile("^.{0,3}(?:鼓励|支持|引导|提倡|推[进动广]|促进)")
@@ -22,7 +22,7 @@ _AUTHORITY = re.compile("政府|部门|国家$")
 def compare_modalities(draft: Passage, pairings: Sequence[Pairing]) -> Iterator[Comparison]:
     for pairing in pairings:
         ours, theirs = pairing.ours, pairing.theirs
-        if ours.force not in _OPTIONAL or SANCTION.search(ours.sentence.text):
+        if ours.force not in OPTIONAL or SANCTION.search(ours.sentence.text):
             continue
         point = ("modality", ours.span)
         if theirs.force not in ("duty", "plain"):

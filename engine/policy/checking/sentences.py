@@ -36,10 +36,7 @@ class Segment(NamedTuple):
 
 class Sentence(NamedTuple):
     segments: tuple[Segment, ...]
-
-    @property
-    def text(self) -> str:
-        return ",".join(segment.text for segment in self.segments)
+    text: str
 
     @property
     def span(self) -> Span:
@@ -85,12 +82,16 @@ def _item(text: str, lead: list[Sentence], start: int, end: int) -> list[Sentenc
         alone = len(item) == 1
         first = item[0]._replace(opens=False, condition=item[0].condition and not alone)
         joined = (*opening, first, *item[1:])
-    return [Sentence(joined), *own[1:]]
+    return [_sentence(joined), *own[1:]]
+
+
+def _sentence(segments: tuple[Segment, ...]) -> Sentence:
+    return Sentence(segments, ",".join(segment.text for segment in segments))
 
 
 def _sentences(text: str, start: int, end: int) -> list[Sentence]:
     found = (tuple(_segments(text, *match.span())) for match in _SENTENCE.finditer(text, start, end))
-    return [Sentence(segments) for segments in found if segments]
+    return [_sentence(segments) for segments in found if segments]
 
 
 def _segments(text: str, start: int, end: int) -> Iterator[Segment]:

@@ -63,12 +63,12 @@ class Word(NamedTuple):
     text: str
     weight: float
     cost: float  # of leaving it out
+    pieces: tuple[str, ...]  # its pairs of characters, or in a word of two the characters
 
 
 class Phrase(NamedTuple):
     text: str
     words: tuple[Word, ...]
-    weight: float
 
 
 class Overlap(NamedTuple):
@@ -99,7 +99,8 @@ class Lexicon:
     """Weighs words by their rarity in a library, from 0 to 1."""
 
     def __init__(self, rarity: Callable[[str], float]) -> None:
-        self._rarity = lru_cache(maxsize=65536)(rarity)
+        self._rarity = rarity
+        self._word = lru_cache(maxsize=65536)(self._weigh)
         self.phrase = lru_cache(maxsize=32768)(self._phrase)
 
     def _phrase(self, text: str) -> Phrase:
@@ -111,10 +112,14 @@ class Lexicon:
             for n, token in enumerate(tokens):
                 if token in _EMPTY_WORDS or token in _SEPARATORS or not token.isalpha():
                     continue
-                weight = self._rarity(token) if len(token) > 1 else _SHORT_WORD
                 listed = bool(cuts) and cuts[0] - 1 <= n <= cuts[-1] + 1
-                words.setdefault(token, Word(token, weight, weight * (_ALTERNATIVE if listed else 1)))
-        return Phrase(text, tuple(words.values()), sum(word.weight for word in words.values()))
+                words.setdefault(token, self._word(token, listed))
+        return Phrase(text, tuple(words.values()))
+
+    def _weigh(self, word: str, listed: bool) -> Word:
+        weight = self._rarity(word) if len(word) > 1 else _SHORT_WORD
+        pieces = tuple(word[n : n + 2] for n in range(len(word) - 1)) if len(word) > 2 else tuple(word)
+        return Word(word, weight, weight * (_ALTERNATIVE if listed else 1), pieces)
 
     def overlap(self, text: str, other: str) -> Overlap:
         """How much of `text` is in `other`."""
@@ -132,16 +137,18 @@ class Lexicon:
 
 
 def overlap(phrase: Phrase, text: str) -> Overlap:
+    """Chinese abbreviates and varies words by their characters, so pieces count too: 风景区 for 风景名胜区."""
     shared = missed = 0.0
-    for word, weight, cost in phrase.words:
-        found = 1.0 if word in text else _partly(word, text)
-        shared += weight * found
-        missed += cost * (1 - found)
+    # Any long text holds a given character by chance.
+    character = 0.25 if len(text) < 120 else 0.0
+    for word, weight, cost, pieces in phrase.words:
+        if word in text:
+            shared += weight
+            continue
+        missed += cost
+        for piece in pieces:
+            if piece in text:
+                part = 0.9 / len(pieces) if len(piece) > 1 else character
+                shared += weight * part
+                missed -= cost * part
     return Overlap(shared, missed)
-
-
-def _partly(word: str, text: str) -> float:
-    """Chinese abbreviates and varies words by their characters: 风景区 for 风景名胜区, 看望 for 探望."""
-    if len(word) > 2:
-        return 0.9 * sum(word[n : n + 2] in text for n in range(len(word) - 1)) / (len(word) - 1)
-    return 0.25 * ((word[0] in text) + (word[-1] in text)) if len(text) < 120 else 0.0
