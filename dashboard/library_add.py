@@ -55,7 +55,7 @@ def show_outcome() -> None:
         outcomes = {name: counts[name] for name in ("added", "replaced", "unchanged")}
         guesses = [
             " · ".join((each.title, kind_name(each.kind), place_name(each.territory)))
-            for each, _ in result.documents[:_SHOWN]
+            for each, _, _ in result.documents[:_SHOWN]
         ]
         ui.notice("\n".join([t("library.added", **outcomes), *guesses]), "success")
     if result.skipped:

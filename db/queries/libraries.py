@@ -1,6 +1,6 @@
 """Libraries and their documents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -46,11 +46,11 @@ def remove(connection: Connection, library_id: int) -> None:
     connection.execute(delete(libraries).where(libraries.c.id == library_id))
 
 
-def holdings(connection: Connection, library_id: int) -> Sequence[AnyRow]:
+def holdings(connection: Connection, library_id: int) -> Iterable[AnyRow]:
     """Every document, without its full text."""
     columns = [column for column in documents.c if column is not documents.c.text]
     statement = select(*columns).where(documents.c.library_id == library_id).order_by(documents.c.id)
-    return connection.execute(statement).all()
+    return connection.execute(statement)
 
 
 def document(connection: Connection, document_id: int) -> AnyRow | None:

@@ -137,7 +137,7 @@ def add_documents(
     given = (File(each.filename or "file", each.file.read()) for each in files)
     done = documents.add_documents(*acting, library_id, given)
     added = [
-        {"title": document.title, "clauses": len(document.clauses), "outcome": outcome}
-        for document, outcome in done.documents
+        {"title": document.title, "clauses": clauses, "outcome": outcome}
+        for document, clauses, outcome in done.documents
     ]
     return {"documents": added, "skipped": [each.reason.en for each in done.skipped]}

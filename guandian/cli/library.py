@@ -38,9 +38,9 @@ def add(
         chosen = libraries.open_library(workspace, LOCAL_USER, library)
         result = documents.add_documents(workspace, LOCAL_USER, chosen.id, _files(paths), report)
     if as_json:
-        emit(_record(each.document) | {"outcome": each.outcome} for each in result.documents)
+        emit(_record(each.document, each.clauses) | {"outcome": each.outcome} for each in result.documents)
     elif result.documents:
-        rows = ((each.document.title, len(each.document.clauses), each.outcome) for each in result.documents)
+        rows = ((each.document.title, each.clauses, each.outcome) for each in result.documents)
         table(("title", "clauses", "outcome"), rows)
     for _, reason in result.skipped:
         typer.echo(harmless(reason.en), err=True)
@@ -58,7 +58,7 @@ def list_(library: LibraryName = None, as_json: JsonFlag = False) -> None:
         chosen = libraries.find_library(workspace, LOCAL_USER, library)
         found = library_search.list_documents(workspace, LOCAL_USER, chosen.id) if chosen else []
     if as_json:
-        emit(map(_record, found))
+        emit(_record(each, len(each.clauses)) | {"articles": each.articles} for each in found)
     else:
         rows = (
             (d.id, d.title, d.kind, territory_name(d.territory), d.start, d.repealed, d.status) for d in found
@@ -113,6 +113,6 @@ def _files(paths: Sequence[Path]) -> Iterator[File]:
         yield from files_in(path) if path.is_dir() else [open_file(path)]
 
 
-def _record(document: Document) -> dict[str, object]:
+def _record(document: Document, clauses: int) -> dict[str, object]:
     details = {name: getattr(document, name) for name in DETAILS}
-    return details | {"id": document.id, "clauses": len(document.clauses), "articles": document.articles}
+    return details | {"id": document.id, "clauses": clauses}

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection
 
 from db.queries import audit, libraries
-from db.statements import batches
 from engine.errors import NotFoundError, UserError
 from engine.limits import check_text
 from engine.policy.documents import KINDS, Document
@@ -26,7 +25,8 @@ _BATCH = 40  # documents in one transaction, so that other writers hardly wait
 
 
 class Added(NamedTuple):
-    document: Document
+    document: Document  # its details alone
+    clauses: int
     outcome: Outcome
 
 
@@ -46,17 +46,18 @@ def add_documents(
     """A document that is already there is left alone, or replaced if its text or facts differ."""
     with workspace.read() as connection:
         require_library(connection, user, library_id, manage=True)
-    reading = read_documents(files)
+    waiting, skipped = read_documents(files)
     added: list[Added] = []
-    for batch in batches(reading.documents, _BATCH):
-        added += _store(workspace, user, library_id, batch)
-        on_progress(len(added), len(reading.documents))
+    while waiting:
+        added += _store(workspace, user, library_id, waiting[:_BATCH])
+        del waiting[:_BATCH]  # or memory would hold each text again as it was encoded, and again once loaded
+        on_progress(len(added), len(added) + len(waiting))
     if any(each.outcome != "unchanged" for each in added):
         library = get_library(workspace, user, library_id)
         with workspace.write(quiet=True) as connection:
             audit.record(connection, user.id, "library.add", f"{library.name}: {len(added)}")
         holdings.index(workspace, holdings.load(workspace, library.id, library.revision))
-    return Additions(added, reading.skipped)
+    return Additions(added, skipped)
 
 
 def get_document(workspace: Workspace, user: User, document_id: int) -> Document:
@@ -148,5 +149,6 @@ def _store(workspace: Workspace, user: User, library_id: int, batch: Sequence[Do
             else:
                 libraries.update_document(connection, copy.id, row)
                 document_id, outcome = copy.id, "replaced"
-            added.append(Added(replace(document, id=document_id), outcome))
+            details = replace(document, id=document_id, clauses=(), text="")
+            added.append(Added(details, len(document.clauses), outcome))
     return added

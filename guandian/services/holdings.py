@@ -6,6 +6,7 @@ Nothing here asks who is acting: the services that call it have done so.
 import hashlib
 from contextlib import suppress
 from pathlib import Path
+from sys import intern
 from typing import TYPE_CHECKING, Any, NamedTuple
 from zipfile import BadZipFile
 
@@ -35,9 +36,9 @@ class Holdings(NamedTuple):
 def load(workspace: Workspace, library_id: int, revision: str) -> Holdings:
     def read() -> Holdings:
         with workspace.read() as connection:
-            rows = libraries.holdings(connection, library_id)
-        content = _hash([row.digest for row in rows])
-        return Holdings(library_id, revision, settle([from_row(row) for row in rows]), content)
+            rows = [(row.digest, from_row(row)) for row in libraries.holdings(connection, library_id)]
+        content = _hash([digest for digest, _ in rows])
+        return Holdings(library_id, revision, settle([document for _, document in rows]), content)
 
     return workspace.cached(("library", library_id), revision, read)
 
@@ -71,10 +72,27 @@ def forget(workspace: Workspace, library_id: int) -> None:
 def from_row(row: AnyRow) -> Document:
     details: dict[str, Any] = {name: getattr(row, name) for name in DETAILS}
     details["territory"] = tuple(row.territory)
+    # Chapters, articles and lead-ins recur, and are half of a library's strings.
+    clauses = (
+        Clause(
+            line,
+            text,
+            intern(chapter),
+            intern(article),
+            paragraph,
+            item,
+            subitem,
+            intern(lead_in),
+            intern(place),
+        )
+        for line, text, chapter, article, paragraph, item, subitem, lead_in, place in orjson.loads(
+            row.clauses
+        )
+    )
     return Document(
         **details,
         repeals=tuple(map(Repeal._make, row.repeals)),
-        clauses=tuple(map(Clause._make, orjson.loads(row.clauses))),
+        clauses=tuple(clauses),
         text=getattr(row, "text", ""),
         id=row.id,
     )

@@ -74,7 +74,7 @@ def test_the_next_check_follows_each_change_to_the_library(workspace, user, add,
 
 
 def test_a_refused_change_leaves_the_document_as_it_was(workspace, user, add):
-    document = add(law()).document
+    document = documents.get_document(workspace, user, add(law()).document.id)
     with pytest.raises(UserError, match="scan"):
         documents.replace_document(workspace, user, document.id, File("scan.png", b"\x89PNG"))
     with pytest.raises(UserError, match="before the date of effect"):
