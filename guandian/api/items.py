@@ -10,6 +10,8 @@ from fastapi import APIRouter, BackgroundTasks, Query
 from fastapi.responses import StreamingResponse
 from pydantic import Field, Strict, WithJsonSchema
 
+from engine.issues import issues
+from engine.labels import ASPECTS
 from engine.limits import MEGABYTE
 from engine.writers import MEDIA_TYPES, Format
 from guandian.api.admission import Acting
@@ -22,11 +24,11 @@ from guandian.api.shapes import (
     Label,
     Line,
     Moment,
-    Name,
     Output,
     Page,
     Paging,
     Sentiment,
+    one_of,
 )
 from guandian.services import datasets, export, items, labels
 
@@ -54,9 +56,9 @@ class Selection(Input):
     since: date | None = None
     until: date | None = Field(None, description="That day included.")
     search: Line = Field("", max_length=items.MAX_SEARCH_LENGTH, description="Words that must all occur.")
-    aspect: Name | None = None
+    aspect: Annotated[str, one_of(ASPECTS)] | None = None
     polarity: Sentiment | None = Field(None, description="Of an opinion on that aspect.")
-    issue: Name | None = Field(None, description="As an alert names it.")
+    issue: Annotated[str, one_of(issues())] | None = Field(None, description="As an alert names it.")
     corrected: bool | None = Field(None, description="Whether a person gave the label.")
 
     def chosen(self) -> items.Filter:
@@ -72,7 +74,7 @@ class Selection(Input):
 
 
 class Listing(Selection, Paging):
-    sort: str = Field("imported", pattern=f"^({'|'.join(items.SORTS)})$")
+    sort: Annotated[str, one_of(items.SORTS)] = "imported"
 
 
 class Export(Selection):

@@ -1,8 +1,8 @@
 """The types that several routes share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from fastapi import File, UploadFile
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -19,6 +19,11 @@ _STORABLE = r"^[^\x00]*$"  # PostgreSQL refuses a NUL
 
 def _whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def one_of(values: Iterable[str]) -> Any:
+    """For a string whose values are known only at run time."""
+    return Field(pattern=f"^({'|'.join(values)})$")
 
 
 # pandas writes the stars of a column with a gap as 5.0. Text, and true, are no numbers.

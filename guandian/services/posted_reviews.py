@@ -26,4 +26,12 @@ def as_file(workspace: Workspace, user: User, reviews: Sequence[Mapping[str, obj
     used = {name for review in reviews for name, value in review.items() if value is not None}
     named = {name: name if name in used else "" for name in _COLUMNS}
     columns = Columns(**named, sku=("sku",) if "sku" in used else ())
-    return importing.preview(workspace, user, orjson.dumps(reviews), "reviews.json", columns)
+    rows = [{**review, "comment_id": _lengthened(str(review.get("comment_id") or ""))} for review in reviews]
+    return importing.preview(workspace, user, orjson.dumps(rows), "reviews.json", columns)
+
+
+def _lengthened(comment_id: str) -> str:
+    """In a file a short id is taken for a row number, and ignored. One that a program names is meant."""
+    if not comment_id or len(comment_id) >= (7 if comment_id.isdecimal() else 16):
+        return comment_id
+    return comment_id.encode().hex().ljust(16, "f")

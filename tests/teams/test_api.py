@@ -88,6 +88,12 @@ def test_a_nightly_post_adds_only_what_is_new(api, post_reviews):
     assert "no text" in api.get(f"/imports/{job['imports'][0]['id']}/rejected").text
 
 
+@pytest.mark.parametrize("ids", [("7", "8"), ("r-7", "r-8")])
+def test_two_shoppers_with_the_same_words_are_told_apart_by_short_ids(post_reviews, ids):
+    reports = [post_reviews([{"text": "很好", "comment_id": each}])["imports"][0] for each in (*ids, ids[0])]
+    assert [report["imported"] for report in reports] == [1, 1, 0]
+
+
 def test_a_scraper_reads_an_alert_and_the_reviews_behind_it(api, post_reviews):
     def review(month, number):
         mouldy = number < (30 if month == 6 else 1)
@@ -127,6 +133,11 @@ def test_pages_hold_every_item_once_and_filters_narrow_them(api, post_reviews):
     assert [(len(page["items"]), page["total"]) for page in pages] == [(10, 25), (10, 25), (5, 25), (0, 25)]
     assert len({item["id"] for page in pages for item in page["items"]}) == 25
     assert api.get("/items", params=query | {"rating": [1, 2], "search": "买2"}).json()["total"] == 2
+
+
+@pytest.mark.parametrize("misspelt", [{"aspect": "logistic"}, {"issue": "mold"}, {"sort": "latest"}])
+def test_a_misspelt_filter_is_refused_and_not_answered_with_nothing(api, misspelt):
+    assert code(api.get("/items", params={"dataset_id": 1} | misspelt)) == (422, "invalid")
 
 
 def test_a_label_shows_in_the_export_until_it_is_withdrawn(api, post_reviews):
