@@ -5,7 +5,9 @@ import json
 import re
 import shlex
 import shutil
+import sys
 from pathlib import Path
+from types import ModuleType
 from urllib.parse import unquote
 
 import docx
@@ -14,6 +16,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+from engine import networks
 from guandian.cli import app
 from guandian.services.samples import REVIEWS
 from tests import labelled_files
@@ -105,6 +108,28 @@ def test_each_pages_commands_run_in_order(script, users_folder):
         if "--roll-back" in words:
             guandian("models", "--promote", "agrimfln")
         guandian(*words, home="empty" if words[0] == "restore" else "home")
+
+
+def python_under(heading, page):
+    section = (ROOT / "docs" / page).read_text(encoding="utf-8").partition(f"## {heading}\n")[2]
+    return re.search(r"```python\n(.*?)```", section, re.DOTALL)[1]
+
+
+def test_the_python_example_prints_verdicts(capsys):
+    exec(python_under("From Python", "api.md"), {})
+    review, placeholder, stance, spans = capsys.readouterr().out.splitlines()
+    assert "logistics" in review and "contribution" in spans
+    assert (placeholder, stance) == ("None None ()", "support")
+
+
+def test_the_example_network_can_be_trained_and_explained(users_folder, monkeypatch):
+    module = ModuleType("engine.networks.pooled_words")
+    exec(python_under("Add a model", "architecture.md"), vars(module))
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    monkeypatch.setitem(networks.ARCHITECTURES, "pooled-words", "pooled_words.PooledWords")
+    monkeypatch.setattr(networks, "CLASSIFIERS", (*networks.CLASSIFIERS, "pooled-words"))
+    guandian("train", "labels.csv", "--architecture", "pooled-words", "--epochs", "1", "--out", "pooled")
+    guandian("explain", "果子很甜", "--model", "pooled")
 
 
 def anchors(page):
