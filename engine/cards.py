@@ -38,8 +38,10 @@ class ModelCard:
 
 def damaged(where: object, cause: Exception) -> UserError:
     return UserError(
-        f"The model {where} is damaged ({cause}). Reinstall Guandian, or choose another model.",
-        f"模型 {where} 已损坏（{cause}）。请重新安装观点，或改用其他模型。",
+        f"The model {where} is damaged ({cause}). Put another in use on the Models page, or with "
+        "`guandian models --promote`. Reinstalling Guandian mends a shipped one.",
+        f"模型 {where} 已损坏。请在“模型一览”页面或用 guandian models --promote 改用其他模型。"
+        "自带的模型可通过重新安装观点来修复。",
     )
 
 
