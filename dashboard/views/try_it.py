@@ -7,7 +7,7 @@ from dashboard import charts, session, ui
 from dashboard.highlight import Weight, explained
 from dashboard.model_charts import MOST_TOKENS, attention_heat_map, chances_bar
 from dashboard.model_names import label_name, model_name
-from dashboard.strings import t
+from dashboard.strings import say, t
 from engine.explanation import AttentionMap, Explanation
 from guandian.services import trying
 from guandian.services.trying import Reading, Trial
@@ -34,6 +34,8 @@ def render() -> None:
     if not trial.readings:
         ui.empty(t("try_it.not_judged.title"), t("try_it.not_judged.hint"), "translate")
         return
+    for failure in trial.failures:
+        ui.notice(say(failure), "error")
     _verdict(text, trial)
     _side_by_side(text, trial.readings)
     _heat_maps(text, trial.readings)

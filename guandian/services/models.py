@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from db.queries import audit, datasets, models
 from db.statements import AnyRow
 from engine.cards import SHIPPED, ModelCard, parse_meta, shipped_card
-from engine.errors import ForbiddenError, UserError
+from engine.errors import ForbiddenError, Message, UserError
 from engine.labels import Task
 from guandian.services.shipped_models import DEFAULTS, for_task, load_shipped, no_such_model
 from guandian.users import Permission, User
@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ModelVersion:
-    """`key` is what chooses it: a shipped model's name, or else the version. A shipped one has no owner."""
+    """`key` is what chooses it: a shipped model's name, or else the version. A shipped one has no owner.
+
+    `barred` says why it may not be put in use.
+    """
 
     key: str
     version: str
@@ -35,6 +38,7 @@ class ModelVersion:
     owner: str | None
     created_at: datetime | None
     detail: dict[str, Any]
+    barred: Message | None = None
 
 
 def classifier(
@@ -81,7 +85,8 @@ def list_versions(
     user.require(Permission.SCORE)
     with workspace.read() as connection:
         active = set(in_use(connection).values())
-        found = [_stored(row, active) for row in models.listed(connection) if _may_use(user, row, active)]
+        rows = models.listed(connection)
+        found = [_stored(connection, row, active) for row in rows if _may_use(user, row, active)]
     if shipped:
         found += [_shipped(workspace, name, active) for name in SHIPPED if task in (None, SHIPPED[name])]
     return [each for each in found if task in (None, each.task)]
@@ -103,7 +108,9 @@ def store_model(
         described = {"version": card.version, "task": card.task, "name": card.name, "card": asdict(card)}
         models.add(connection, **described, **files._asdict(), owner_id=user.id, detail=detail or {})
         audit.record(connection, user.id, "model.store", card.version)
-        return _stored(_require_stored(connection, user, card.version), set(in_use(connection).values()))
+        return _stored(
+            connection, _require_stored(connection, user, card.version), set(in_use(connection).values())
+        )
 
 
 def promote(workspace: Workspace, user: User, name: str) -> "Job | None":
@@ -111,10 +118,11 @@ def promote(workspace: Workspace, user: User, name: str) -> "Job | None":
     user.require(Permission.PROMOTE)
     with workspace.read() as connection:
         task = shipped_card(name).task if name in SHIPPED else _require_stored(connection, user, name).task
+    load_model(workspace, user, task, name)  # a damaged one would stop everyone's work
     with workspace.write() as connection:
         if in_use(connection)[task] != name:
-            if name not in SHIPPED:
-                _require_consent(connection, _require_stored(connection, user, name))
+            if name not in SHIPPED and (why := _barred(connection, _require_stored(connection, user, name))):
+                raise ForbiddenError(*why)
             models.promote(connection, task, name)
             audit.record(connection, user.id, "model.promote", name)
     return _rescore(workspace, user)
@@ -135,6 +143,10 @@ def roll_back(workspace: Workspace, user: User, task: Task) -> "Job | None":
 
 def delete_version(workspace: Workspace, user: User, version: str) -> None:
     user.require(Permission.TRAIN)
+    if version in SHIPPED:
+        raise UserError(
+            f"{version} is a shipped model, and cannot be deleted.", f"{version} 是自带模型，不能删除。"
+        )
     with workspace.write() as connection:
         row = _require_stored(connection, user, version)
         if version == in_use(connection)[row.task]:
@@ -179,10 +191,10 @@ def _require_stored(connection: Connection, user: User, version: str) -> AnyRow:
     return row
 
 
-def _require_consent(connection: Connection, row: AnyRow) -> None:
+def _barred(connection: Connection, row: AnyRow) -> Message | None:
     """The model that everyone uses learns only from data whose owners allow that."""
     if "stock" not in row.detail and row.owner_role != "admin":  # not a retraining, so made from files
-        raise ForbiddenError(
+        return Message(
             f"{row.owner} trained this model on their own files, so it cannot serve others. They can import "
             "the labels into a dataset, and let the shared model learn from it.",
             f"这个模型是 {row.owner} 用自己的文件训练的，不能供他人使用。"
@@ -190,18 +202,17 @@ def _require_consent(connection: Connection, row: AnyRow) -> None:
         )
     for dataset_id in row.detail.get("stock", {}).get("datasets", ()):
         if (dataset := datasets.get(connection, None, dataset_id)) and not dataset.allow_training:
-            raise ForbiddenError(
+            return Message(
                 f"This model learned from {dataset.name}, whose owner no longer allows that. Retrain again.",
                 f"这个模型学习过数据集“{dataset.name}”，但其所有者已不再允许用于训练。请重新训练。",
             )
+    return None
 
 
-def _stored(row: AnyRow, active: set[str]) -> ModelVersion:
+def _stored(connection: Connection, row: AnyRow, active: set[str]) -> ModelVersion:
     card = ModelCard(**row.card | {"labels": tuple(row.card["labels"]), "data": tuple(row.card["data"])})
-    serving = row.version in active
-    return ModelVersion(
-        row.version, row.version, row.task, row.name, card, serving, row.owner, row.created_at, row.detail
-    )
+    made = (row.owner, row.created_at, row.detail, _barred(connection, row))
+    return ModelVersion(row.version, row.version, row.task, row.name, card, row.version in active, *made)
 
 
 def _shipped(workspace: Workspace, name: str, active: set[str]) -> ModelVersion:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from engine.errors import Message, UserError
 from engine.explanation import Explanation
 from engine.labels import Opinion, Task
 from engine.limits import check_text
@@ -19,10 +20,14 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    """The model in use reads first. A text that is not Chinese is not judged, and has no readings."""
+    """The model in use reads first. A text that is not Chinese is not judged, and has no readings.
+
+    `failures` say why some models could not be loaded.
+    """
 
     readings: tuple[Reading, ...]
     opinions: tuple[Opinion, ...] = ()
+    failures: tuple[Message, ...] = ()
 
 
 def try_text(workspace: Workspace, user: User, text: str, target: str | None = None) -> Trial:
@@ -33,8 +38,22 @@ def try_text(workspace: Workspace, user: User, text: str, target: str | None = N
     if not is_chinese([text])[0]:
         return Trial(())
     asked = [each for each in known if each.active or each.owner is None or each is known[0]]
+    failures = []
+
+    def loads(task: Task, key: str | None = None) -> bool:
+        try:
+            models.load_model(workspace, user, task, key)
+        except UserError as error:
+            failures.append(error.message)
+            return False
+        return True
+
     readings = tuple(
         Reading(model, scoring.explain_text(workspace, user, text, target, model.key))
         for model in sorted(asked, key=lambda each: not each.active)
+        if loads(task, model.key)
     )
-    return Trial(readings, tuple(models.tagger(workspace, user).find([text])[0]) if target is None else ())
+    if not readings:
+        raise UserError(*failures[0])
+    opinions = models.tagger(workspace, user).find([text])[0] if target is None and loads("opinions") else ()
+    return Trial(readings, tuple(opinions), tuple(failures))

@@ -1,7 +1,9 @@
 """Training a model on one's own files, measuring it, and trying it."""
 
 import pytest
+from sqlalchemy import update
 
+from db.tables.models import model_versions
 from engine.errors import ForbiddenError, NotFoundError, UserError
 from guandian.services import evaluating, items, jobs, labels, models, scoring, training, trying
 from guandian.services.items import Filter
@@ -142,6 +144,18 @@ def test_the_model_in_use_reads_first_and_nobody_elses_reads_at_all(workspace, u
     assert readers(merchant) == ["agrimfln", version, "default", "sac-bilstm"]
     assert readers(rival) == ["agrimfln", "default", "sac-bilstm"]
     assert readers(rival, "苹果") == ["stance", "target-fusion"]
+
+
+def test_a_damaged_model_keeps_no_other_from_reading_and_is_not_put_in_use(workspace, user):
+    version = trained(workspace, user, labelled(reviews()))
+    with workspace.write() as connection:
+        connection.execute(update(model_versions).values(weights=b"cut short"))
+    trial = trying.try_text(workspace, user, "很好吃")
+    assert [each.model.key for each in trial.readings] == ["default", "agrimfln", "sac-bilstm"]
+    assert ["damaged" in each.en for each in trial.failures] == [True]
+    with pytest.raises(UserError, match="damaged"):
+        models.promote(workspace, user, version)
+    assert not models.list_versions(workspace, user)[0].active
 
 
 @pytest.mark.parametrize("text", ["great apples", "12345", "👍👍"])

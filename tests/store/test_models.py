@@ -114,7 +114,9 @@ def test_a_model_serves_others_only_with_leave_to_learn_from_its_data(workspace,
     with pytest.raises(ForbiddenError, match="no longer allows"):
         models.promote(workspace, user, retrained.key)
     assert not any(each.active for each in models.list_versions(workspace, user))
+    assert all(each.barred for each in models.list_versions(workspace, user))
     datasets.allow_training(workspace, retrainer, shop.id, True)
+    assert [each.key for each in models.list_versions(workspace, user) if not each.barred] == [retrained.key]
     models.promote(workspace, user, retrained.key)
     assert models.classifier(workspace, maker).version == retrained.key
 
@@ -167,3 +169,8 @@ def test_python_programs_get_no_verdict_on_a_placeholder_or_an_empty_cell():
 def test_a_wrong_request_names_its_cause(call, cause):
     with pytest.raises(UserError, match=cause):
         call()
+
+
+def test_a_shipped_model_cannot_be_deleted(workspace, user):
+    with pytest.raises(UserError, match="is a shipped model"):
+        models.delete_version(workspace, user, "agrimfln")
