@@ -64,14 +64,14 @@ def lately_labelled(connection: Connection, chosen: Sequence[Any], limit: int) -
 
 
 def labelled(connection: Connection, dataset_ids: Sequence[int], task: str) -> Sequence[AnyRow]:
-    """Each item that people have labelled. `fair`: it was drawn at random, or came labelled in a file."""
+    """Each item that people have labelled, less its text. `fair`: it was drawn at random, or imported."""
 
     def given(*methods: str) -> Any:
         about = (labels.c.item_id == items.c.id, labels.c.task == task)
         return exists().where(*about, labels.c.method.in_(methods), stands())
 
     query = select(
-        *items.c["id", "dataset_id", "text_key", "text", "target", "label"],
+        *items.c["id", "dataset_id", "text_key", "target", "label"],
         source(task).label("source"),
         held_out().label("held_out"),
         given("audit", "import").label("fair"),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
-from db.queries import queues, teamwork
+from db.queries import items, queues, teamwork
 from db.statements import AnyRow
 from engine.classifier import Example
 from engine.labels import Task
@@ -83,13 +83,17 @@ def gather(workspace: Workspace, user: User, task: Task, classes: Sequence[str])
             return Lessons(
                 stock, _opinions(connection, learn), _opinions(connection, judge), judged_ids, others
             )
+        texts = {
+            row.id: row.text
+            for row in items.rows(connection, [row.id for row in learn + judge], ["id", "text"])
+        }
     # A table of two classes files its lukewarm reviews under negative, so it says nothing against neutral.
     knows_neutral = {row.dataset_id for row in rows if row.imported and row.label == "neutral"}
 
     def example(row: AnyRow, judged: bool) -> Example:
         two_classes = row.imported and row.dataset_id not in knows_neutral
         return Example(
-            row.text, row.label, row.target, 1.0, two_classes and (judged or row.label == "negative")
+            texts[row.id], row.label, row.target, 1.0, two_classes and (judged or row.label == "negative")
         )
 
     taught, tests = [example(row, False) for row in learn], [example(row, True) for row in judge]
