@@ -102,10 +102,11 @@ def label_items(workspace: Workspace, user: User, given: Mapping[int, str], meth
     user.require(Permission.LABEL)
     item_ids = sorted(given)
     with workspace.read() as connection:
-        task = _task_of(require_items(connection, user, item_ids), list(set(given.values())))
+        within = require_items(connection, user, item_ids)
+    task = _task_of(within, list(set(given.values())))
     with workspace.write() as connection:
         batch_id = labels.create_batch(connection, user.id, _checked(method))
-        audit.record(connection, user.id, f"labels.{method}", f"batch {batch_id}: {len(given)}")
+        audit.record(connection, user.id, f"labels.{method}", _audited(within, len(given)))
     count = 0
     for part in batches(item_ids):
         with workspace.write() as connection:
@@ -129,7 +130,7 @@ def withdraw_batch(workspace: Workspace, user: User, batch_id: int) -> int:
         if batch is None or not (batch.user_id == user.id or user.can(Permission.REVIEW)):
             raise NotFoundError("There is no such batch of labels.", "找不到这批标注。")
         item_ids = labels.batch_items(connection, batch_id)
-        require_items(connection, user, item_ids)
+        within = require_items(connection, user, item_ids)
     count = 0
     for part in batches(item_ids):
         with workspace.write() as connection:
@@ -141,7 +142,7 @@ def withdraw_batch(workspace: Workspace, user: User, batch_id: int) -> int:
                 _settle(connection, [item for item in locked if item.id in touched], task)
             count += len(undone)
     with workspace.write(quiet=True) as connection:
-        audit.record(connection, user.id, "labels.withdraw", f"batch {batch_id}: {count}")
+        audit.record(connection, user.id, "labels.withdraw", _audited(within, count))
     return count
 
 
@@ -215,6 +216,10 @@ def _settle(connection: Connection, locked: Sequence[AnyRow], task: str) -> None
             for item in locked
         }
         make_effective(connection, rows)
+
+
+def _audited(within: Sequence[Dataset], count: int) -> str:
+    return f"{', '.join(dataset.name for dataset in within)}: {count}"
 
 
 def _task_of(datasets: Sequence[Dataset], given: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from db.tables.items import items as item_table
 from engine.errors import ForbiddenError, NotFoundError, UserError
 from engine.labels import Opinion
 from engine.selection import informative
-from guandian.services import items, labelling, labels, models, people, team
+from guandian.services import accounts, items, labelling, labels, models, people, team
 from guandian.services.items import Filter
 from guandian.services.queues import Queue
 from guandian.users import Role
@@ -115,6 +115,7 @@ def test_a_withdrawn_sitting_is_handed_out_again(workspace, user, shop, named, w
     (batch,) = team.list_batches(workspace, user, shop.id)
     assert (batch.user, batch.method, batch.standing) == ("甲", "queue", 120)
     assert labels.withdraw_batch(workspace, user, batch.id) == 120
+    assert accounts.audit_log(workspace, user)[0].subject == f"{shop.name}: 120"
     assert len(work(named("乙"), queue)) == 120
 
 
