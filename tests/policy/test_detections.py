@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.policy.invented_laws import check, finding, regulation
+from tests.policy.invented_laws import check, document, finding, regulation
 
 
 @pytest.mark.parametrize(
@@ -14,6 +14,12 @@ from tests.policy.invented_laws import check, finding, regulation
         ("养蜂人可以自行引进境外蜂种。", "stance", "第九条", "可以", "不得"),
         ("养蜂人可以为蜂箱悬挂检疫标识。", "modality", "第三条", "可以", "应当"),
         ("鼓励养蜂人为蜂箱悬挂检疫标识。", "modality", "第三条", "鼓励", "应当"),
+        ("养蜂人宜在蜂箱上悬挂检疫标识。", "modality", "第三条", "宜", "应当"),
+        ("养蜂人一般应当为蜂箱悬挂检疫标识。", "modality", "第三条", "一般应当", "应当"),
+        (
+            "在蜂蜜中掺入糖浆的，没收违法所得，并按货值金额的十二倍处以罚款。",
+            *("amount", "第十四条", "十二倍", "二倍以上五倍以下"),
+        ),
         ("养蜂人无需为蜂箱悬挂检疫标识。", "modality", "第三条", "无需", "应当"),
         ("养蜂人应当自转场之日起30天内向蜂业主管部门报告蜂群数量。", "limit", "第五条", "30天内", "十五日内"),
         ("蜂蜜采收记录的保存期限不得少于六个月。", "limit", "第六条", "六个月", "二年"),
@@ -82,6 +88,31 @@ def test_a_clause_that_nothing_governs_is_no_pass(clause):
     found = finding(clause)
     assert (found.verdict, found.reference) == ("no_basis", None)
     assert "不表示审查通过" in found.reason.zh
+
+
+@pytest.mark.parametrize(
+    ("law", "clause", "kind"),
+    [
+        ("养蜂人不承担蜂群检疫的费用。", "养蜂人应当承担蜂群检疫的费用。", "stance"),
+        ("因扣押蜂箱发生的保管费用由行政机关承担。", "因扣押蜂箱发生的保管费用由当事人承担。", "stance"),
+        ("不得非法限制外地养蜂人进入蜜源地放蜂。", "可以限制外地养蜂人进入蜜源地放蜂。", "stance"),
+        (
+            "养蜂人对检疫结论有异议的，应当在收到结论后十日内提出复检申请。",
+            "养蜂人对检疫结论有异议的，应当在收到结论后三日内提出复检申请。",
+            "limit",
+        ),
+    ],
+)
+def test_a_draft_may_not_take_from_people_what_the_law_leaves_them(law, clause, kind):
+    held = document("示例养蜂法", f"第一条 {law}")
+    found = finding(clause, held)
+    assert (found.verdict, found.kind, found.reference.article) == ("conflict", kind, "第一条")
+    assert finding(law, held).verdict == "consistent"
+
+
+def test_another_laws_date_of_effect_is_no_basis_for_the_drafts():
+    held = document("示例养蜂管理办法", "第一条 本办法自发布之日起施行。")
+    assert finding("本办法自发布之日起施行。", held).verdict == "no_basis"
 
 
 def test_fighting_a_banned_act_does_not_allow_it():

@@ -31,6 +31,7 @@ def test_citing_a_repealed_document_is_a_conflict_from_the_day_of_repeal():
     clause = "蜂场登记依照《蜂群管理暂行条例》办理。"
     found = finding(clause)
     assert (found.verdict, found.kind, found.reference.article) == ("conflict", "citation", "第十七条")
+    assert check(clause).missing == ()
     assert finding(clause, day=date(2019, 12, 31)).kind is None
 
 
@@ -47,8 +48,9 @@ def test_a_clause_that_repeals_a_document_may_name_it():
         ("第十二条第四项", None),
     ],
 )
-def test_a_cited_article_must_exist(place, kind):
-    assert finding(f"依照《示例养蜂法》{place}处理。").kind == kind
+@pytest.mark.parametrize("title", ["《示例养蜂法》", "示例养蜂法"])
+def test_a_cited_article_must_exist(title, place, kind):
+    assert finding(f"依照{title}{place}处理。").kind == kind
 
 
 def test_cited_documents_that_the_library_lacks_are_listed_once():
@@ -70,6 +72,9 @@ def test_loose_clauses_skip_powers_and_their_own_articles_and_say_so():
         ("对踩踏花坛的，处一百元罚款。", "行政处罚法", "第十六条"),
         ("开设花店，须经区园林局审批。", "行政许可法", "第十七条"),
         ("未取得摊位许可证的，不得售卖鲜花。", "行政许可法", "第十七条"),
+        ("踩踏花坛的，每次罚50元。", "行政处罚法", "第十六条"),
+        ("未经区园林局同意，不得开设花店。", "行政许可法", "第十七条"),
+        ("对占道的花车一律暂扣。", "行政强制法", "第十条"),
         ("对占道的花车，可以予以扣押。", "行政强制法", "第十条"),
     ],
 )
@@ -91,6 +96,14 @@ def test_a_notice_may_not_create_what_a_regulation_may(point, law, article):
 )
 def test_a_notice_may_repeat_or_mention_a_power(point):
     assert finding(notice(point)).kind is None
+
+
+@pytest.mark.parametrize(("penalty", "article"), [("吊销营业执照", "第十二条"), ("处五日拘留", "第十条")])
+def test_not_even_a_local_regulation_may_create_the_gravest_penalties(penalty, article):
+    found = finding(regulation(f"出售带病蜂王的，{penalty}。"))
+    assert (found.verdict, found.kind, found.reference.article) == ("conflict", "power", article)
+    granting = document("示例蜂种法", f"第一条 出售带病蜂王的，{penalty}。")
+    assert finding(regulation(f"出售带病蜂王的，{penalty}。"), granting).kind is None
 
 
 def test_a_penalty_under_a_law_that_the_library_lacks_goes_to_review():

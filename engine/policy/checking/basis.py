@@ -1,6 +1,7 @@
 """The clause that a draft's clause rests on where nothing conflicts, and how their wordings differ."""
 
 import difflib
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ Marks = tuple[Span, ...]
 _GOVERNS = 0.5
 _ALIKE = 0.42
 _MOST_ELSEWHERE = 3
+_OWN_AFFAIR = re.compile("^本.{1,4}自[^,]*起(?:施行|实施|执行|试行)")  # as every law says of itself
 _ONLY_IN_PART = Message(" No basis was found for the rest of the clause.", "本条其余内容未找到对应规定。")
 
 
@@ -64,8 +66,9 @@ def for_reference(draft: Passage, others: Sequence[Passage], matcher: Matcher) -
 def _resemblances(
     draft: Passage, others: Sequence[Passage], matcher: Matcher, least: float
 ) -> Iterable[Resemblance]:
+    own = [sentence for sentence in draft.sentences if not _OWN_AFFAIR.search(sentence.text)]
     for other in others:
-        for ours in draft.sentences:
+        for ours in own:
             for theirs in other.sentences:
                 # Most pairs fail by our words alone, which saves cutting theirs into words.
                 if matcher.lexicon.overlap(ours.text, theirs.text).share < 0.6 * least:

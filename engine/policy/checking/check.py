@@ -14,6 +14,7 @@ from engine.policy.checking.contradictions import find_contradictions
 from engine.policy.checking.detections import compare
 from engine.policy.checking.findings import objections
 from engine.policy.checking.index import ClauseIndex, Hit
+from engine.policy.checking.limits import find_limits
 from engine.policy.checking.matching import Matcher
 from engine.policy.checking.passages import Passage, Source
 from engine.policy.checking.powers import check_powers
@@ -22,6 +23,7 @@ from engine.policy.documents import Document
 
 _CANDIDATES = 8  # clauses of the library that are read for each sentence
 _MOST_ACTS = 4
+_TELLING = 15  # characters from which the phrase around a figure is looked up by itself
 _LOOSE = Message(
     "The text has no title, so it was read as loose clauses. "
     "The issuer's power and references to the draft's own articles were not checked.",
@@ -78,6 +80,9 @@ class _Check:
         """The nearest clauses of the documents that bind the draft, and of other regions'."""
         queries = [sentence.text for sentence in passage.sentences]
         queries += [act for fine in passage.fines for act in fine.acts[:_MOST_ACTS]]
+        queries += [
+            limit.segment.text for limit in find_limits(passage) if len(limit.segment.text) > _TELLING
+        ]
         if passage.leads_in and not passage.clause.item:
             queries.append("".join(each.clause.text for each in passage.article if each.clause.item))
         found = [self.index.search(query, self.groups, _CANDIDATES) for query in dict.fromkeys(queries)]

@@ -13,6 +13,7 @@ from engine.policy.documents import Document, title_key
 from engine.text import normalise
 
 _CITATION = re.compile(rf"《((?:[^《》]|《[^《》]*》){{1,120}})》(?:\(([^()]{{0,40}})\))?的?({CHAIN})?")
+_UNMARKED = re.compile(rf"(?:依照|按照|依据|根据|违反)([^\W本]{{1,24}}?(?:法|法典|条例))({CHAIN})")
 # 《居住证》 and 《申请表》 are papers, not documents that a library could hold.
 _DOCUMENT = re.compile(
     r"(?:法|法典|通则|总则|条例|规定|细则|规则|规程|准则|决定|决议|通知|意见|通告|公告|批复|解释|命令"
@@ -41,6 +42,10 @@ class Citations:
         own = len(passage.clause.lead_in)
         for match in _CITATION.finditer(passage.text, own):
             yield from self._cited(passage, match)
+        for match in _UNMARKED.finditer(passage.text, own):
+            # 依照消防法第十条. Without its marks, a title counts only if the library holds it.
+            for document in self._current(title_key(match[1]))[:1]:
+                yield from _absent(document, match[2], Span(*match.span(2)))
         if not passage.document.loose and self._draft.outline.numbered and not _AMENDS.search(passage.text):
             yield from self._own_articles(passage, own)
 
@@ -49,15 +54,20 @@ class Citations:
         sentence = next((s.text for s in passage.sentences if s.span.end >= match.end(1)), passage.text)
         if key in self._draft.document.keys or _ENDS_IT.search(sentence):
             return
-        held = self._held.get(key, [])
-        held = [each for each in held if each.covers(self._draft.document.territory)] or held
-        current = [document for document in held if document.in_force(self._day)]
-        if not held and _DOCUMENT.search(key):
+        held, current = self._named(key), self._current(key)
+        if not held and key not in self._repealers and _DOCUMENT.search(key):
             self.missing.setdefault(key, title)
         if current and match[3]:
-            yield from _absent(Outline(current[0].clauses), current[0], match[3], Span(*match.span(3)))
+            yield from _absent(current[0], match[3], Span(*match.span(3)))
         elif not current and not _PAST.search(passage.text, 0, match.start()):
             yield from self._repealed(title, held, Span(match.start(), match.end(1) + 1))
+
+    def _named(self, key: str) -> list[Document]:
+        held = self._held.get(key, [])
+        return [each for each in held if each.covers(self._draft.document.territory)] or held
+
+    def _current(self, key: str) -> list[Document]:
+        return [document for document in self._named(key) if document.in_force(self._day)]
 
     def _repealed(self, title: str, held: list[Document], span: Span) -> Iterator[Finding]:
         key = title_key(title)
@@ -86,7 +96,7 @@ class Citations:
     def _own_articles(self, passage: Passage, own: int) -> Iterator[Finding]:
         outline = self._draft.outline
         for pointer in outline.pointers(passage.text, passage.clause):
-            lacking = [address for address in pointer.addresses if not _exists(outline, address)]
+            lacking = [address for address in pointer.addresses if not outline.at(address)]
             if pointer.span.start < own or not lacking:
                 continue
             address = lacking[0]
@@ -98,10 +108,6 @@ class Citations:
             reference = self._draft.passage(nearest[0]).reference() if nearest else None
             sure = not nearest or not _may_be_unnumbered(outline, address)
             yield Finding("conflict" if sure else "review", "citation", reason, reference, (pointer.span,))
-
-
-def _exists(outline: Outline, address: Address) -> bool:
-    return bool(outline.at(address))
 
 
 def _may_be_unnumbered(outline: Outline, address: Address) -> bool:
@@ -116,8 +122,9 @@ def _unit(outline: Outline, address: Address) -> str:
     return "条" if address.article not in outline.articles else "项" if address.item else "款"
 
 
-def _absent(outline: Outline, document: Document, chain: str, span: Span) -> Iterator[Finding]:
-    lacking = [each for each in addresses(chain) if each.article and not _exists(outline, each)]
+def _absent(document: Document, chain: str, span: Span) -> Iterator[Finding]:
+    outline = Outline(document.clauses)
+    lacking = [each for each in addresses(chain) if each.article and not outline.at(each)]
     if not lacking or not outline.numbered:
         return
     address = lacking[0]

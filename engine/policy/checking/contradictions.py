@@ -64,7 +64,7 @@ def _verdict(
     passage: Passage, comparison: Comparison, difference: Difference, lexicon: Lexicon
 ) -> Verdict | None:
     """Drafters word the rules for different cases alike, so a contradiction takes one and the same case."""
-    if difference.kind == "scope" or comparison.score < _SURE:
+    if difference.kind == "scope" or comparison.point[0] == "cost" or comparison.score < _SURE:
         return None
     ours, theirs = (
         _case(each, marks[0], difference.kind)

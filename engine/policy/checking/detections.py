@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from engine.policy.checking.alignment import Pairing, pair_rules
 from engine.policy.checking.blanket import compare_reach
 from engine.policy.checking.comparison import Comparison
+from engine.policy.checking.costs import compare_costs
 from engine.policy.checking.exceptions import compare_exceptions, find_exceptions
 from engine.policy.checking.fines import compare_fines
 from engine.policy.checking.limits import compare_limits
@@ -33,5 +34,6 @@ def compare(draft: Passage, others: Sequence[Passage], matcher: Matcher) -> Iter
         yield from compare_rules(list(pair_rules(draft, others, matcher, lambda ours, theirs: True)))
     yield from compare_items(draft, others, matcher)
     yield from compare_reach(draft, others, matcher)
+    yield from compare_costs(draft, others, matcher)
     yield from compare_fines(draft, others, matcher)
     yield from compare_limits(draft, others, matcher)

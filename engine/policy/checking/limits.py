@@ -17,6 +17,7 @@ _PENALTY = re.compile("罚款|滞纳金|有期徒刑|罚金|暂扣|拘留|停业
 _PETITION = re.compile("提议|联名|联合提出|要求")
 # A period that belongs to whoever holds a right: shortening it takes something away.
 _RIGHT = re.compile("(?:可以|有权)(?!.*延[长期])|发现|申请(?:行政)?复议|起诉|提起|退货|申诉")
+_OBJECTION = re.compile("要求听证|不服|有异议")
 _ENTITLEMENT = re.compile("[产婚休年护理育儿]假|补[偿助贴]|赔偿")
 _BOUND_WORDS = re.compile("以[上下内]|[内前]")
 _SAME_FIGURE = 0.04  # between two figures that fit about as well, the equal one is meant
@@ -81,7 +82,7 @@ def _counterparts(
 def _fit(draft: Passage, ours: Limit, other: Passage, theirs: Limit, matcher: Matcher) -> float:
     lexicon = matcher.lexicon
     both = lexicon.overlap(ours.matter, f"{theirs.matter},{other.source.title}").plus(
-        lexicon.overlap(theirs.matter, f"{ours.matter},{draft.source.title}")
+        lexicon.overlap(theirs.matter, f"{ours.matter},{draft.source.title}").abridged
     )
     local = lexicon.overlap(ours.segment.text, theirs.matter).plus(
         lexicon.overlap(theirs.segment.text, ours.matter)
@@ -110,7 +111,8 @@ def _judge(draft: Passage, ours: Limit, other: Passage, theirs: Limit) -> Verdic
     if quantity.dimension == "age" or theirs.segment.condition or petition:
         return "conflict"
     if quantity.bound == "ceiling":
-        right = quantity.dimension == "time" and after.startswith("内") and _RIGHT.search(words)
+        objects = _OBJECTION.search(theirs.matter) and re.match("内[^,]{0,16}(?:提出|申请)", after)
+        right = quantity.dimension == "time" and after.startswith("内") and (_RIGHT.search(words) or objects)
         return "conflict" if larger or right else "consistent"
     if quantity.bound == "floor" or _ENTITLEMENT.search(words):
         return "consistent" if larger else "conflict"

@@ -107,8 +107,9 @@ class Passage:
 
     def says(self, rule: Rule) -> Message:
         """What a rule does, as the predicate of a sentence: allows “…”."""
-        does = _DOES[rule.force]
-        after_cue = rule.span.start <= rule.cue.start and rule.cue.end < rule.span.end
+        stated = rule.force == "plain" or self.text[rule.cue.start : rule.cue.end] == "不"
+        does = _DOES["plain" if stated else rule.force]
+        after_cue = not stated and rule.span.start <= rule.cue.start and rule.cue.end < rule.span.end
         act = self.quote(Span(rule.cue.end if after_cue else rule.span.start, rule.span.end))
         return Message(f"{does.en} {act}", f"{does.zh}{act}")
 

@@ -14,6 +14,7 @@ from engine.policy.documents import Clause
 
 _FINE = re.compile("罚款|滞纳金")
 _IMPOSES = re.compile("处以?(?![理置罚分])|加收|给予")
+_RATE_FIRST = re.compile(".{0,3}按.*(?:处以?|给予)罚款")  # 按合同价款的3%处以罚款
 _PARTIES = {
     "staff": re.compile("责任人|主管人员|负责人|法定代表人"),
     "person": re.compile("(?<!单位和)(?<!单位或)(?<!单位或者)(?<!单位、)(?:个人|自然人|公民)(?![信隐])"),
@@ -81,6 +82,8 @@ def _fines(part: Sequence[Segment], acts: tuple[str, ...], referred: bool, party
         imposes = _IMPOSES.search(segment.text)
         start = imposes.start() if imposes else 0
         party = _party(segment.text[:start]) or party
+        if _RATE_FIRST.match(segment.text):
+            start = 0
         amounts = find_quantities(segment.text[start:], segment.start + start)
         basis = " late" if "滞纳金" in segment.text else " each" if "每" in segment.text else ""
         for dimension in ("money", "ratio"):

@@ -24,15 +24,14 @@ class Power(NamedTuple):
 
 
 _PENALTIES = (
-    "罚款|没收|吊销|暂扣[^,]{0,8}(?:许可证|执照|证件)|(?:责令其?|一律)(?:停[产业]|关闭)|降低资质等级"
-    "|行政拘留|限制从业|(?:给予|予以|处以)警告(?!处分)"
+    "罚款|没收|吊销|暂扣[^,]{0,8}(?:许可证|执照|证件)|(?:责令其?|一律)(?:停[产业]|停止营业|关闭)|降低资质等级"
+    r"|行政拘留|限制从业|限制开展生产经营|(?:给予|予以|处以)警告(?!处分)|罚金?(?=[\d一二两三四五六七八九十百千万]+元)"
 )
-_COERCION = (
-    "查封|扣押|扣留|冻结[^,]{0,6}(?:存款|账户|汇款|资金)|强制(?:拆除|隔离|拖[离移]|带离|划拨)|限制人身自由"
-)
+_COERCION = "查封|扣押|扣留|暂扣(?![^,]{0,8}(?:证|执照|资金|款|奖))|冻结[^,]{0,6}(?:存款|账户|汇款|资金)"
+    "|强制(?:拆除|隔离|拖[离移]|带离|划拨)|限制人身自由"
 _LICENCES = (
     "(?:须|应当?|需要?)[^,]{0,16}(?:取得|申领|申请|办理|领取)[^,]{0,16}(?:许可|准[入运营]证|资格证|资质证|经营证|审批手续)"
-    "|(?:未经|未取得|非经)[^;]{0,24}(?:许可|批准|审批|核准|准[入运营]证|资格证)[^;]{0,20}(?:不得|禁止)"
+    "|(?:未经|未取得|非经)[^;]{0,24}(?:许可|批准|审批|核准|(?:局|部门|政府)同意|准[入运营]证|资格证)[^;]{0,20}(?:不得|禁止)"
     "|(?:批准|审批|核准|许可|审查同意|审核同意|证书?)后?,?(?:方可|方能|才能|才可)|实行[^,]{0,12}(?:许可|审批|核准)(?:制|管理)"
     "|(?:须|应当?)(?:事先|先)?报?经[^,]{0,20}(?:部门|局|机关)[^,]{0,4}(?:许可|审批|批准|核准)|(?:设[立定]|增设)[^,]{0,12}许可"
 )
@@ -63,6 +62,26 @@ _MEASURE = Power(
     "第十条",
     "法律、法规以外的其他规范性文件不得设定行政强制措施。",
 )
+_REVOKES = re.compile("吊销[^,]{0,8}营业执照")
+_REVOCATION = Power(
+    Message("the revoking of a business licence", "吊销营业执照的处罚"),
+    _REVOKES,
+    _REVOKES,
+    RANKS["行政法规"],
+    "中华人民共和国行政处罚法",
+    "第十二条",
+    "地方性法规可以设定除限制人身自由、吊销营业执照以外的行政处罚。",
+)
+_DETAINS = re.compile("拘留(?!所)")
+_DETENTION = Power(
+    Message("a penalty of detention", "限制人身自由的处罚"),
+    _DETAINS,
+    _DETAINS,
+    RANKS["法律"],
+    "中华人民共和国行政处罚法",
+    "第十条",
+    "限制人身自由的行政处罚，只能由法律设定。",
+)
 # 严禁乱罚款, 规范查封行为, 罚款收入: the word is there, and no power is used.
 _ONLY_MENTIONS = re.compile(
     "(?:不得|严禁|禁止|杜绝|防止|避免|规范|清理|取消|减少|慎用|解除|纠正|整治|无[需须]|不再|不予|免[予于]|被|受到|因|乱)[^,]*$"
@@ -84,7 +103,8 @@ def check_powers(
     passage: Passage, others: Sequence[Passage], laws: Sequence[Document], matcher: Matcher
 ) -> Iterator[Finding]:
     """`others` are the clauses nearest to it, and `laws` all the documents that bind the draft."""
-    for power in (_PENALTY, _LICENCE, _MEASURE):
+    penalties = (_PENALTY,) if passage.document.kind == ORDINARY else (_REVOCATION, _DETENTION)
+    for power in (*penalties, _LICENCE, _MEASURE):
         if passage.document.rank <= power.lowest:
             continue
         for sentence in passage.sentences:
@@ -131,7 +151,6 @@ def _granted(
 
 def _finding(power: Power, passage: Passage, span: Span, unsure: bool, laws: Sequence[Document]) -> Finding:
     kind = passage.document.kind
-    kind_en = "An ordinary normative document" if kind == ORDINARY else "A rule (规章)"
     law, words = f"《{power.law}》{power.article}", passage.quote(span)
     advice = (
         Message("Check that a higher document provides for it.", "请核实其上位法依据。")
@@ -140,7 +159,7 @@ def _finding(power: Power, passage: Passage, span: Span, unsure: bool, laws: Seq
     )
     reason = Message(
         f"{words} is {power.name.en}, for which the library shows no basis. "
-        f"{kind_en} may not create one ({law}). {advice.en}",
+        f"A document of this type ({kind}) may not create one ({law}). {advice.en}",
         f"{words}属于{power.name.zh}，文件库中未找到其依据。依照{law}，{kind}无权设定{power.name.zh}。{advice.zh}",
     )
     return Finding("review" if unsure else "conflict", "power", reason, _reference(power, laws), (span,))
@@ -150,6 +169,6 @@ def _reference(power: Power, laws: Sequence[Document]) -> Reference:
     for law in laws:
         if title_key(power.law) in law.keys:
             for clause in law.clauses:
-                if clause.article == power.article and "规范性文件" in clause.text:
+                if (clause.article, clause.text) == (power.article, power.provision):
                     return Source(law).passage(clause).reference()
     return Reference(power.law, power.article, power.provision, power.article, "法律")

@@ -15,7 +15,8 @@ _CUES: dict[Force, str] = {
     "|不(?:再|作强制)?要求|不再|免[予于]",
     "ban": "(?:严格|一律|全面)?禁止|严禁|不得|不准(?!确)|不允许|不许(?!可)|不可以|不应当?|不予|无权|不能|杜绝"
     "|(?:应当?|必须)不(?=[低高少多]于|超过)",
-    "may": "原则上(?:应当|应|要)?|可以|可(?=视情|视具|用于)|允许|准许|准予"
+    "may": "原则上(?:应当|应|要)?|一般应当?|(?<![适事便相不咸])宜(?=[将在采设由向按])"
+    "|可以|可(?=视情|视具|用于)|允许|准许|准予"
     "|(?<![所享拥])有权(?![机部限利属])|(?<!共)享有"
     "|(?<![许认宁方才即不的])可(?![能靠持再回降循燃行见视疑溯追移操供用食比控]|$)"
     "|自愿(?![、和的]|原则|$)|自[行主](?:决定|选择)|酌情|视情|尽量|尽可能",
@@ -43,6 +44,7 @@ _SOFTENER = re.compile(
     r"(?:根据[^,]{0,6}(?:需要|情况))?(?:自愿|自行决定|自主决定|酌情|视情况?(?!节)|尽量|尽可能)"
 )
 _REFRAINS = re.compile("不(?![断同少低高超足满仅论得按符具是属设适影])")  # 应当爱护环境，不随地吐痰
+_DENIES = re.compile("(?<![并且但或也均])不(?=承担|负担|收取|收费|缴纳)(?!.*的$)")  # 当事人不承担听证费用
 _MEANS = re.compile("利用|通过|以|因")  # 不得利用广告，对商品作虚假宣传
 _UNRESTRICTED = re.compile("(?<=.)不[受作加](?:限制|禁止)$")
 _POINTS_TO_LIST = re.compile("下列|以下(?:行为|活动|情形|规定)|如下")
@@ -103,6 +105,10 @@ def _part_rules(part: Sequence[Segment], sentence: Sentence) -> Iterator[Rule]:
             rule = rule._replace(
                 force="ban", cue=Span(segment.start, segment.start + 1), act=segment.text[1:]
             )
+        elif not governing and (denial := _DENIES.search(segment.text)):
+            cue = Span(segment.start + denial.start(), segment.start + denial.end())
+            who = ",".join([*setting, segment.text[: denial.start()]])
+            rule = Rule("ban", cue, segment.text[denial.end() :], who, segment.span, sentence)
         elif governing and (listing or _carries_over(governing, segment)):
             rule = rule._replace(force=governing.force, cue=governing.cue, inherited=not listing)
         if not match and (free := _UNRESTRICTED.search(segment.text)):

@@ -37,6 +37,7 @@ _HARMS = re.compile(
     "|泄露|隐瞒|伪造|拖[延欠]|推诿|挪[用作]"
     "|改变|降低|减少|停止|中断|代替|重复|低于|高于|少于|超[过出越]|抵触)"
 )
+_UNLAWFUL_HARM = re.compile(f"非法{_HARMS.pattern}")
 # 有权制止破坏行为 names the act in order to fight it.
 _COUNTERS = re.compile(
     "防[止范]|制止|检举|举报|投诉|打击|查处|拒绝|禁止|杜绝|避免|劝阻|纠正|监督|申请仲裁|提起诉讼|查验"
@@ -120,7 +121,7 @@ def _same_act(ban: Rule, grant: Rule, lexicon: Lexicon) -> bool:
     harms = [_harm(member) for member in re.split("[、或]", plain(ban.act))[:2]]
     if all(harms) and not _HARMS.search(granted) and not any(harm[0] in granted for harm in harms):
         return False
-    if _UNAPPROVED.search(banned):
+    if _UNAPPROVED.search(banned) or (_grants(grant) and _UNLAWFUL_HARM.match(plain(ban.act))):
         official = _OFFICE.search(grant.setting) and not _OFFICE.search(ban.setting)
         if (official or _APPROVED.search(grant.text)) and not _UNAPPROVED.search(granted):
             return False
