@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from engine.policy.dates import DATE, dates_in
-from engine.policy.lines import DIVISION, MARKER, NUMBER, TITLE_END, Line, article_heading
+from engine.policy.lines import DIVISION, MARKER, NUMBER, TITLE_END, Line, article_heading, squeeze
 from engine.policy.outline import RULE
 from engine.policy.places import territory_at_start
 
@@ -39,12 +39,12 @@ class Heading(NamedTuple):
 
 
 def read_heading(lines: Sequence[Line]) -> Heading:
-    head = [_squeeze(line.text) for line in takewhile(lambda line: not _numbered(line.text), lines[:40])]
-    tail = [_squeeze(line.text) for line in lines[-12:]]
+    head = [squeeze(line.text) for line in takewhile(lambda line: not _numbered(line.text), lines[:40])]
+    tail = [squeeze(line.text) for line in lines[-12:]]
     title, body = _title(head, more=len(lines) > len(head))
     # Only the brackets under the title tell of this document: its prose tells of others.
     notes = "".join(text for text in head if "。" not in text or "现予" in text)
-    signers, signed = _signature([_squeeze(line.text) for line in lines if len(line.text) < 70])
+    signers, signed = _signature([squeeze(line.text) for line in lines if len(line.text) < 70])
     adopted = dates_in(re.sub(DATE.pattern + "起", "", notes)) if _NOTE_WORDS.search(notes) else []
     issued = max(filter(None, (signed, *adopted)), default=None)
     return Heading(title, _number(head, tail), _issuer(title, notes, head, signers), issued, notes, body)
@@ -66,11 +66,7 @@ def _issuer(title: str, notes: str, head: Sequence[str], signers: str) -> str:
 
 
 def plain_number(number: str) -> str:
-    return re.sub(r"[\[［﹝【(（](\d{4})[\]］﹞】)）]", r"〔\1〕", _squeeze(number))
-
-
-def _squeeze(text: str) -> str:
-    return "".join(text.split())
+    return re.sub(r"[\[［﹝【(（](\d{4})[\]］﹞】)）]", r"〔\1〕", squeeze(number))
 
 
 def _numbered(text: str) -> bool:

@@ -17,16 +17,17 @@ MARKER = re.compile(
     r"|(\d{1,3})\s*(?:、|[．.](?!\d{1,3}(?!\d)))|[（(]\s*(\d{1,3})\s*[）)]、?|([①-⑳]))\s*"
 )
 _TYPES = (
-    "法|法典|修正案|条例|规定|细则|规则|规程|规范|通则|准则|章程|守则|标准|制度|决定|决议|解释|批复|答复|通知|通告|公告|通报|"
+    "法|法典|修正案|条例|规定|细则|规则|规程|规范|通则|准则|章程|守则|标准|制度|决定|命令|决议|解释|批复|答复|通知|通告|公告|通报|"
     "意见|方案|措施|政策|规划|计划|纲要|要点|指南|指引|预案|清单|目录|报告|纪要|安排|函|草案|稿"
 )
 TITLE_END = re.compile(rf"(?:{_TYPES})》?(?:[（(][^（()）]*[）)])*$")
 
 _WIDEST = 130  # a Chinese character counts 2, and no page holds more than 65 in a line
 _PAGE = re.compile(r"[-—–－―\s]*\d{1,4}[-—–－―\s]*|第\s*\d+\s*页\W*(?:共\s*\d+\s*页)?|\d+\s*/\s*\d+")
-_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile("[\f\u200b-\u200f\u2060\ufeff]")
 # Collections of laws are often kept as Markdown.
 _MARKDOWN = re.compile(r"^(?:#{1,6} +|<!--.*-->|(?:- )?\*\*(第\w+条\w*)\*\*)", re.M)
+_SPREAD = re.compile("(?<![A-Za-z]) (?![A-Za-z])|(?<![!-~]) | (?![!-~])")
 _ENDED = re.compile(r"[。；;：:！？!?][”’」）)]*$")
 # What follows an article's number when the article is cited, not begun.
 _CITED = re.compile(rf"第{NUMBER}[款项]|[、，,。；至和的及或）]|规定的|规定，|所[列称规]|中的")
@@ -56,6 +57,11 @@ def in_words(number: int) -> str:
     return str(cn2an.an2cn(number))
 
 
+def squeeze(text: str) -> str:
+    """Without the spaces that spread a heading out. Those in Latin text part its words, and stay."""
+    return _SPREAD.sub("", " ".join(text.split()))
+
+
 def article_heading(text: str) -> re.Match[str] | None:
     """The number that opens an article, as against 第十条规定的… at the start of a line."""
     found = ARTICLE.match(text)
@@ -64,10 +70,11 @@ def article_heading(text: str) -> re.Match[str] | None:
 
 def paragraphs(text: str) -> list[Line]:
     """The text's paragraphs, each with the line on which it starts. Page numbers are left out."""
-    raw = _MARKDOWN.sub(r"\1", _INVISIBLE.sub("", text)).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    raw = re.split(r"\r\n?|\n", _MARKDOWN.sub(r"\1", _INVISIBLE.sub("", text)))
     lines = [
         Line(number, line.rstrip())
-        for number, line in enumerate(raw, 1)
+        for number, counted in enumerate(raw, 1)
+        for line in counted.splitlines()  # Word's manual breaks, which editors do not count as lines
         if (bare := line.strip()) and not (len(bare) < 20 and _PAGE.fullmatch(bare))
     ]
     return list(_separate_articles(_unwrap(lines)))
@@ -124,8 +131,11 @@ def _continues(previous: str, text: str, width: int | None, indented: bool) -> b
     if width is None:
         return previous[-1] in "，、" and not _opens(text.lstrip())
     bare = text.lstrip()
-    if _width(previous) < 0.8 * width or DIVISION.match(previous.lstrip()):
+    # Some programs wrap at a count of characters, however narrow its digits make a line.
+    if (_width(previous) < 0.8 * width and len(previous) < width // 2) or DIVISION.match(previous.lstrip()):
         return bare[0] in "，。；、：）》”"
+    if indented and text != bare and MARKER.match(previous.lstrip()) and _width(previous) < width:
+        return False  # a numbered heading that nearly fills its line
     if _ENDED.search(previous[-4:]):
         # A sentence that ends at the margin: only an indent can say whether its paragraph ends too.
         return not _opens(bare) and (previous[-1] in "；;" or (indented and text == bare))

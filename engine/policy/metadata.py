@@ -1,6 +1,7 @@
 """Makes a Document of a text, guessing whatever its source does not state."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from datetime import date
 from typing import Any
@@ -25,6 +26,13 @@ _STATUSES: dict[str, Status] = {
 }
 _NATIONAL_KINDS = ("宪法", "法律", "行政法规", "监察法规", "司法解释", "部门规章")
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A font has one glyph for 人 and for the radical ⼈, so text from a PDF often holds the radical.
+_LOOK_ALIKE = re.compile("[\u2e80-\u2fd5\uff61\uff64]")
+# Those that Unicode's own normalisation leaves alone, or makes traditional.
+_RADICALS = str.maketrans(
+    "⺠⻁⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳⼾",
+    "民虎西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟户",
+)
 _CENTRAL = re.compile("中华人民共和国|全国|国务院|国家|最高|中共中央|中央|中国(?![（(])")
 _RULES_TITLE = re.compile(r"(?:条例|规定|办法|细则|规则|规程)(?:试行|暂行)?$")
 
@@ -87,8 +95,12 @@ def draft_date(draft: Document) -> date:
 
 
 def plain_text(text: str) -> str:
-    """Without the characters that no database or Word file can hold."""
-    return _UNSTORABLE.sub("", text)
+    """Without what no database or Word file can hold, and without look-alikes for Chinese characters."""
+    return _LOOK_ALIKE.sub(_meant, _UNSTORABLE.sub("", text))
+
+
+def _meant(look_alike: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", look_alike[0].translate(_RADICALS))
 
 
 def _day(text: str) -> date | None:

@@ -120,11 +120,7 @@ def _members(file: File) -> Iterator[File]:
         yield file
         return
     check_zip(file.data, file.name)
-    try:
-        # Chinese Windows writes names in GBK. Names that are flagged as UTF-8 are not affected.
-        archive = ZipFile(io.BytesIO(file.data), metadata_encoding="gb18030")
-    except UnicodeDecodeError:
-        archive = ZipFile(io.BytesIO(file.data))
+    archive = ZipFile(io.BytesIO(file.data))
     names = archive.namelist()
     if pages.is_ofd(archive) or word.is_docx(archive) or {"[Content_Types].xml", "mimetype"} & set(names):
         yield file
@@ -132,9 +128,13 @@ def _members(file: File) -> Iterator[File]:
     for member in archive.infolist():
         if member.flag_bits & 1:
             raise _locked(file.name)
-        if not member.is_dir() and not is_clutter(member.filename):
+        # zipfile takes a name for cp437 unless it is flagged as UTF-8, which Windows and macOS leave out.
+        name = decode(
+            member.orig_filename.encode("utf-8" if member.flag_bits & 0x800 else "cp437"), file.name
+        )
+        if not member.is_dir() and not is_clutter(name):
             try:
-                yield File(member.filename, archive.read(member))
+                yield File(name, archive.read(member))
             except (*_BROKEN, OSError) as error:
                 raise damaged(file.name) from error
 

@@ -54,6 +54,31 @@ def word_file():
     return out.getvalue()
 
 
+def styled_word_file():
+    """Numbered through a style's parent, by a list that redefines its level, with an article struck out."""
+    level = '<w:lvl w:ilvl="0"><w:numFmt w:val="{}"/><w:lvlText w:val="{}"/></w:lvl>'
+    numbering = (
+        f'<w:numbering {W}><w:abstractNum w:abstractNumId="1">'
+        f"{level.format('decimal', '%1.')}</w:abstractNum>"
+        '<w:num w:numId="7"><w:abstractNumId w:val="1"/>'
+        f'<w:lvlOverride w:ilvl="0">{level.format("chineseCounting", "第%1条")}</w:lvlOverride>'
+        "</w:num></w:numbering>"
+    )
+    styles = (
+        f'<w:styles {W}><w:style w:styleId="a">'
+        '<w:pPr><w:numPr><w:numId w:val="7"/></w:numPr></w:pPr></w:style>'
+        '<w:style w:styleId="b"><w:basedOn w:val="a"/></w:style></w:styles>'
+    )
+    article = '<w:p><w:pPr><w:pStyle w:val="b"/>{}</w:pPr>{}</w:p>'
+    title, first, second = (f"<w:r><w:t>{text}</w:t></w:r>" for text in (TITLE, *CLAUSES))
+    struck = article.format(
+        "<w:rPr><w:del/></w:rPr>", "<w:del><w:r><w:delText>删。</w:delText></w:r></w:del>"
+    )
+    body = f"<w:p>{title}</w:p>{article.format('', first)}{struck}{article.format('', second)}"
+    parts = {"document": f"<w:document {W}>{body}</w:document>", "numbering": numbering, "styles": styles}
+    return zipped({f"word/{name}.xml": xml for name, xml in parts.items()})
+
+
 def ofd_file():
     """Wrapped at 20 characters, with its lines stored from the bottom up."""
     rows = [line[start : start + 20] for line in LINES for start in range(0, len(line), 20)]
@@ -90,6 +115,9 @@ SAVED = {
     "utf16.txt": TEXT.encode("utf-16"),
     "law.md": f"# {TITLE}\n<!-- note -->\n\n- **第一条** {CLAUSES[0]}\n\n{LINES[2]}".encode(),
     "word.docx": word_file(),
+    "styled.docx": styled_word_file(),
+    "line_breaks.txt": f"{TITLE}\v{LINES[1]}\u2028\f{LINES[2]}".encode(),
+    "copied_from_pdf.txt": TEXT.translate(str.maketrans("示日自止。", "⽰⽇⾃⽌｡")).encode(),
     "misnamed.doc": word_file(),
     "page.ofd": ofd_file(),
     "page.html": PAGE.encode("gbk"),
@@ -112,6 +140,22 @@ def test_a_document_reads_the_same_however_it_was_saved(name):
         ("第一条", CLAUSES[0]),
         ("第二条", CLAUSES[1]),
     ]
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_a_name_in_a_zip_is_read_as_windows_and_macos_write_it(encoding):
+    name = "禁止烧烤的口头通知.txt".encode(encoding)
+    stand_in = "x" * len(name)
+    data = zipped({stand_in: CLAUSES[1]}).replace(stand_in.encode(), name)
+    assert read_documents([File("a.zip", data)]).documents[0].title == "禁止烧烤的口头通知"
+
+
+@pytest.mark.parametrize(
+    "saved", ["{}\n一、禁止烧烤。", "<table><tr><td>标　题：</td><td>{}</td></tr></table><p>禁止烧烤。</p>"]
+)
+def test_a_title_keeps_the_spaces_between_latin_words_and_no_others(saved):
+    text = saved.format("关 于 推广 Open RAN 和 ISO 9001 的通知")
+    assert read_documents([File("a", text.encode())]).documents[0].title == "关于推广Open RAN和ISO 9001的通知"
 
 
 def test_a_web_page_gives_the_facts_that_its_site_lists():

@@ -124,6 +124,16 @@ def test_hard_wraps_and_page_numbers_change_no_clause(articles, width, indent):
     assert [clause.text for clause in clauses] == articles
 
 
+def test_a_long_heading_and_a_line_of_digits_survive_a_hard_wrap():
+    heading = "（一）为守信的经营者提供更多便利和机会"
+    body = "有关部门应当为守信经营者提供绿色通道和容缺受理等便利，并在评优评先时优先考虑，定期公布名单。"
+    dated = "本通知自2026年10月15日起至2028年10月14日止在全市试行，试行期满以后由市人民政府组织评估。"
+    texts = [f"　　{text}" for text in (heading, body, body, dated)]
+    lines = [text[start : start + 24] for text in texts for start in range(0, len(text), 24)]
+    clauses = parse_document("\n".join(["关于激励守信的通知", *lines])).clauses
+    assert [clause.text for clause in clauses] == [body, body, dated]
+
+
 WORDS = "示例条例|关于|的通知|附件|下列|第一条 |第二条|本条例自|起施行|有效期|同时废止|通过|2024年2月30日"
 PIECES = st.sampled_from(
     [*"第条章一二十百零年令号、（）().：。，《》1０①²〇 　\t\n\n\r\x00\u2028", *WORDS.split("|")]

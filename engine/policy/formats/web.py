@@ -6,6 +6,8 @@ import re
 
 from lxml import html
 
+from engine.policy.lines import squeeze
+
 _BLOCKS = ("p", "div", "br", "tr", "li", "h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "center")
 _AROUND = "//script|//style|//noscript|//nav|//footer|//select|//button|//iframe|//comment()"
 _FACTS = {
@@ -78,9 +80,9 @@ def _main_part(element: html.HtmlElement) -> html.HtmlElement:
 
 
 def _facts(text: str) -> dict[str, str]:
-    squeezed = re.sub("[ 　]", "", text)
+    squeezed = re.sub(r"[^\t\n]+", lambda cell: squeeze(cell[0]), text)
     found = {
-        field: re.search(rf"(?:^|\s)(?:{labels})(?:[：:]\s*|\t+)([^\s：:]{{2,150}})(?=\s)", squeezed)
+        field: re.search(rf"(?:^|\s)(?:{labels})(?:[：:]\s*|\t+)([^\t\n：:]{{2,150}})(?=[\t\n])", squeezed)
         for field, labels in _FACTS.items()
     }
     return {field: match[1] for field, match in found.items() if match}
