@@ -38,10 +38,22 @@ def copy_tables(source: Connection, target: Connection) -> None:
     tables = whole_schema().sorted_tables
     for each in reversed(tables):
         target.execute(delete(each))
+    if source.dialect.name == target.dialect.name == "sqlite":
+        _copy_file(str(source.engine.url.database), target, tables)
+        return
     for each in tables:
         _copy_rows(source, target, each)
         if target.dialect.name == "postgresql":
             _continue_ids(target, each)
+
+
+def _copy_file(file: str, target: Connection, tables: list[Table]) -> None:
+    """No row passes through Python. Each still meets the target's constraints, and is indexed afresh."""
+    target.detach()  # a file stays attached until its connection closes
+    target.exec_driver_sql("ATTACH DATABASE ? AS source", (file,))
+    for each in tables:
+        theirs = table(each.name, *map(column, each.c.keys()), schema="source")
+        target.execute(insert(each).from_select(each.c.keys(), select(theirs)))
 
 
 def _copy_rows(source: Connection, target: Connection, copied: Table) -> None:
