@@ -17,8 +17,11 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _DIGIT = re.compile(r"\d")
+_MAY_HOLD_ONE = re.compile(r"\d\d\d")  # most texts fail this, at a fraction of the cost
 
 
 def mask(text: str) -> str:
     """Puts a star for each digit of such a number, so that offsets into the text stay right."""
+    if not _MAY_HOLD_ONE.search(text):
+        return text
     return _NUMBER.sub(lambda number: _DIGIT.sub("*", number[0]), text)

@@ -5,10 +5,12 @@ import io
 import math
 import re
 import traceback
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
-from itertools import chain, count, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime
+from functools import cache
+from itertools import chain, count, islice, starmap
 from pathlib import PurePath
+from types import NoneType
 from typing import IO, Any, Literal, NamedTuple
 
 import orjson
@@ -31,8 +33,8 @@ EXCEL_NAME_LENGTH = 31
 # What a spreadsheet would run. Leading apostrophes count too, so that the readers can undo the guard.
 FORMULA = r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r])"
 _FORMULA = re.compile(FORMULA)
-# A product's id has as many digits as an order's; it stands alone, under one of these headers.
-_PRODUCT_HEADER = re.compile(r"product|sku|商品|产品|规格", re.IGNORECASE)
+_WORDED = (str, dict)
+_ROWS_AT_ONCE = 500
 
 
 class Sheet(NamedTuple):
@@ -63,7 +65,7 @@ def write_table(out: IO[bytes], format: Format, header: Sequence[str], rows: Ite
 def write_json_lines(out: IO[bytes], records: Iterable[Mapping[str, Any]]) -> int:
     written = 0
     for record in records:
-        out.write(_json(_masked(dict(record))) + b"\n")
+        out.write(_json(_masked_record(record)) + b"\n")
         written += 1
     return written
 
@@ -91,7 +93,7 @@ def _write_sheets(out: IO[bytes], sheets: Iterable[Sheet]) -> int:
     with xlsxwriter.Workbook(out, options) as book:
         bold = book.add_format({"bold": True, "bottom": 1})
         for name, header, table in sheets:
-            rows = (_cells(header, row) for row in table)
+            rows = _sheet_rows(header, table)
             first = list(islice(rows, 100))
             while True:
                 page = book.add_worksheet(_free_name(name, book.sheetnames))
@@ -107,14 +109,16 @@ def _write_sheets(out: IO[bytes], sheets: Iterable[Sheet]) -> int:
     return written
 
 
-def _fill(page: Any, rows: Iterable[list[Any]]) -> int:
+def _fill(page: Any, rows: Iterable[Sequence[Any]]) -> int:
+    # `write` would work out each cell's type again, and take some texts for formulas or links.
+    by_type = {int: page.write_number, float: page.write_number, datetime: page.write_datetime}
     line = 0
     for line, row in enumerate(rows, start=1):
         for column, cell in enumerate(row):
             if isinstance(cell, str):
                 page.write_string(line, column, _not_rich_text(cell[:EXCEL_CELL_LENGTH]))
             elif cell is not None:
-                page.write(line, column, cell)
+                by_type.get(type(cell), page.write)(line, column, cell)
     return line
 
 
@@ -143,35 +147,58 @@ def _write_csv(out: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[An
     written = 0
     try:
         writer = csv.writer(stream)
-        writer.writerow(map(_guarded, header))
-        for row in rows:
-            writer.writerow(map(_guarded, _cells(header, row)))
+        writer.writerow(_guarded(header))
+        for row in _sheet_rows(header, rows):
+            writer.writerow(_guarded(row))
             written += 1
     finally:
         stream.detach()  # `out` is the caller's to close
     return written
 
 
-def _guarded(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+def _guarded(row: Sequence[Any]) -> list[Any]:
+    return [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
 
 
-def _cells(header: Sequence[str], row: Sequence[Any]) -> list[Any]:
-    cells = (_masked(cell, title) for title, cell in zip(header, row, strict=True))
-    return [_json(cell).decode() if isinstance(cell, list | dict) else cell for cell in cells]
+def _sheet_rows(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
+    """Goes by columns, most of which hold nothing to change."""
+    rows = iter(rows)
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        columns = zip(header, zip(*batch, strict=True), strict=True)
+        yield from zip(*starmap(_sheet_column, columns), strict=True)
 
 
-def _masked(value: Any, header: str = "") -> Any:
-    if isinstance(value, str):
-        return value if value.isdigit() and _PRODUCT_HEADER.search(header) else mask(value)
-    if isinstance(value, float):
-        return float(value) if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {key: _masked(inner, str(key)) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [_masked(inner, header) for inner in value]
-    return value
+def _sheet_column(title: str, cells: Sequence[Any]) -> Sequence[Any]:
+    kinds = set(map(type, cells)) - {NoneType}
+    if kinds <= {int, bool, datetime}:
+        return cells
+    if kinds == {str}:
+        return list(map({cell: _masked(cell, title) for cell in set(cells)}.get, cells))
+    return [_sheet_cell(cell, title) for cell in cells]
+
+
+def _sheet_cell(cell: Any, title: str) -> Any:
+    if isinstance(cell, float):
+        return float(cell) if math.isfinite(cell) else None
+    return _json(cell).decode() if isinstance(cell, list) else _masked(cell, title)
+
+
+def _masked(cell: Any, title: str) -> Any:
+    """A list holds labels and offsets, never users' text."""
+    if isinstance(cell, str):
+        return cell if cell.isdigit() and _is_about_product(title) else mask(cell)
+    return _masked_record(cell) if isinstance(cell, dict) else cell
+
+
+def _masked_record(record: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: _masked(cell, key) if isinstance(cell, _WORDED) else cell for key, cell in record.items()}
+
+
+@cache
+def _is_about_product(title: str) -> bool:
+    """A product's id has as many digits as an order's; it stands alone, under one of these headers."""
+    return re.search("product|sku|商品|产品|规格", title, re.IGNORECASE) is not None
 
 
 def _json(value: Any) -> bytes:
-    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+    return orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)

@@ -1,8 +1,12 @@
 """Writing items out, with phone and order numbers masked."""
 
 import io
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import IO, Any
+
+from sqlalchemy import Connection
 
 from db.filters import Filter
 from db.queries import items
@@ -13,11 +17,15 @@ from engine.wording import NAMES
 from engine.writers import Format, write_json_lines, write_table
 from guandian.services.access import require_datasets
 from guandian.services.downloads import note_download
-from guandian.services.items import Item, load_items, require_filter
+from guandian.services.items import Item, require_filter
 from guandian.services.verdicts import as_aspects
 from guandian.users import User
 from guandian.workspace import Workspace
 
+_STORED = (
+    *("id", "text", "target", "rating", "time", "product", "sku", "follow_up", "placeholder", "label"),
+    *("label_source", "predicted", "confidence", "score", "follow_up_label", "follow_up_score"),
+)
 _TITLES = {
     "id": Message("ID", "编号"),
     "text": Message("Text", "评论内容"),
@@ -68,7 +76,7 @@ def write_items(
     columns = _SHEET_COLUMNS[kinds.pop()] if len(kinds) == 1 else list(_TITLES)
     header = [_TITLES[name].say(language) for name in columns] if language else columns
     worded = (_worded(record, language) for record in records) if language else records
-    return write_table(out, format, header, ([record[name] for name in columns] for record in worded))
+    return write_table(out, format, header, map(itemgetter(*columns), worded))
 
 
 def item_records(workspace: Workspace, user: User, chosen: Filter) -> Iterator[dict[str, Any]]:
@@ -82,33 +90,34 @@ def item_records(workspace: Workspace, user: User, chosen: Filter) -> Iterator[d
     def records() -> Iterator[dict[str, Any]]:
         for batch in batches(item_ids):
             with workspace.read() as connection:
-                loaded = load_items(connection, batch)
-            yield from map(as_record, loaded)
+                loaded = _load_records(connection, batch)
+            yield from loaded
 
     return records()
 
 
 def as_record(item: Item) -> dict[str, Any]:
-    return {
-        "id": item.id,
-        "text": mask(item.text),
-        "target": item.target,
-        "rating": item.rating,
-        "time": item.time,
-        "product": item.product,
-        "sku": item.sku,
-        "follow_up": item.follow_up and mask(item.follow_up),
-        "placeholder": item.placeholder,
-        "label": item.label,
-        "predicted": item.predicted,
-        "corrected": item.corrected,
-        "confidence": item.confidence,
-        "score": item.score,
-        "aspects": as_aspects(item.opinions),
-        "follow_up_label": item.follow_up_label,
-        "follow_up_score": item.follow_up_score,
-        "follow_up_aspects": as_aspects(item.follow_up_opinions),
-    }
+    stored = [getattr(item, name) for name in _STORED]
+    return _record(stored, as_aspects(item.opinions), as_aspects(item.follow_up_opinions))
+
+
+def _load_records(connection: Connection, item_ids: Sequence[int]) -> list[dict[str, Any]]:
+    """Straight from the rows: making an `Item` of each would double the time."""
+    aspects: defaultdict[tuple[int, bool], list[dict[str, Any]]] = defaultdict(list)
+    for item_id, is_later, aspect, polarity, start, end in items.opinions_of(connection, item_ids):
+        opinion = {"aspect": aspect, "polarity": polarity, "start": start, "end": end}
+        aspects[item_id, is_later].append(opinion)
+    rows = items.rows(connection, item_ids, _STORED)
+    return [_record(row, aspects[row[0], False], aspects[row[0], True]) for row in rows]
+
+
+def _record(stored: Sequence[Any], aspects: list[Any], follow_up_aspects: list[Any]) -> dict[str, Any]:
+    record = dict(zip(_STORED, stored, strict=True))
+    record["text"] = mask(record["text"])
+    record["follow_up"] = record["follow_up"] and mask(record["follow_up"])
+    record["corrected"] = record.pop("label_source") != "model"
+    record["aspects"], record["follow_up_aspects"] = aspects, follow_up_aspects
+    return record
 
 
 def _worded(record: dict[str, Any], language: Language) -> dict[str, Any]:
