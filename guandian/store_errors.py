@@ -10,6 +10,7 @@ from sqlalchemy.exc import DataError, DBAPIError, InterfaceError, OperationalErr
 
 from engine.errors import UserError
 
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 POSTGRES_DISK_FULL = "53100"
 # SQLSTATE classes: connection, authorisation, no such database, out of resources, shutting down.
 POSTGRES_UNAVAILABLE = ("08", "28", "3D", "53", "57")
@@ -41,6 +42,17 @@ def explained(url: URL) -> Iterator[None]:
         raise problem from error
 
 
+@contextmanager
+def needing_room(place: object) -> Iterator[None]:
+    """Names the place, which the system's own error for a full disk leaves out."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in NO_ROOM:
+            raise
+        raise _full(str(place)) from error
+
+
 def is_damage(error: Exception) -> bool:
     return _sqlite_code(error) in SQLITE_DAMAGED
 
@@ -51,7 +63,7 @@ def _sqlite_code(error: Exception) -> int:
 
 def _sqlite(error: Exception, url: URL) -> StoreError | None:
     code = _sqlite_code(error)
-    if code in SQLITE_NO_ROOM or getattr(error, "errno", None) in (errno.ENOSPC, errno.EFBIG):
+    if code in SQLITE_NO_ROOM or getattr(error, "errno", None) in NO_ROOM:
         return _full(str(url.database))
     if is_damage(error):
         return StoreError(
