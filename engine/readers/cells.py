@@ -30,6 +30,9 @@ EMPTY = (
     "{}",
 )
 
+SPACES = r"[\s\p{Z}]*"  # for RE2, whose \s lacks the wide ones
+_EMPTY = f"{SPACES}(?:{'|'.join(map(re.escape, EMPTY))}){SPACES}"
+
 CHUNK_ROWS = 20_000
 
 _TYPED = re.compile(
@@ -98,7 +101,7 @@ def change(texts: pd.Series, pattern: str, edit: Callable[[str], str]) -> pd.Ser
 
 
 def is_empty(cells: pd.Series) -> pd.Series:
-    return cells.str.strip().isin(EMPTY)
+    return matches(cells, _EMPTY)
 
 
 def is_typed(cell: str) -> bool:
@@ -116,6 +119,10 @@ def is_speech(cell: str) -> bool:
 
 def is_merchant_speech(cell: str) -> bool:
     return _MERCHANT.search(cell) is not None
+
+
+def is_starred_name(cell: str) -> bool:
+    return "**" in cell and len(cell) < 20
 
 
 def prose(cells: Iterable[str]) -> float:

@@ -6,7 +6,7 @@ from statistics import mean, median
 from typing import Any
 
 from engine.errors import NoColumnError
-from engine.readers.cells import is_merchant_speech, is_speech, is_typed, prose, share
+from engine.readers.cells import is_merchant_speech, is_speech, is_starred_name, is_typed, prose, share
 from engine.readers.headers import Role, meaning
 from engine.readers.results import Columns
 from engine.readers.stars import is_band, stars
@@ -139,7 +139,7 @@ def _rating(table: Table, free: list[str], found: Columns) -> str:
         if role is Role.UNNAMED:
             is_index = len(cells) > 1 and cells == [str(number + 1) for number in range(len(cells))]
             return (
-                rated >= 0.98 and table.filled(header) > 0.8 and not is_index and (varies or bool(found.time))
+                rated >= 0.95 and table.filled(header) > 0.8 and not is_index and (varies or bool(found.time))
             )
         return (
             role in (Role.RATING, Role.TEXT) and rated >= 0.8 and max(stars(cell) or 0 for cell in cells) > 3
@@ -150,6 +150,16 @@ def _rating(table: Table, free: list[str], found: Columns) -> str:
     if ratings and meaning(ratings[0]).role is Role.UNNAMED:
         ratings.sort(key=lambda header: -len(set(table.sample[header])))
     return min(ratings, key=lambda header: is_band(table.sample[header][0]), default="")
+
+
+def unread_ratings(table: Table) -> str:
+    """A column headed as stars that holds something else, such as marks out of ten, but no model's score."""
+    for header in table.named(Role.RATING):
+        cells = table.sample[header]
+        is_score = share(cells, lambda cell: cell.startswith("0")) > 0.5
+        if meaning(header).rank == 0 and cells and not is_score and share(cells, stars) < 0.9:
+            return header
+    return ""
 
 
 def _follow_up(table: Table, free: list[str], found: Columns) -> str:
@@ -184,9 +194,10 @@ def _product(table: Table, free: list[str], found: Columns) -> str:
     for header in _among(table, free, Role.PRODUCT, Role.PRODUCT_ID):
         cells, (role, rank) = sample[header], meaning(header)
         if role is Role.PRODUCT and (
-            share(cells, _SPECIFICATION.search) > 0.5 or (rank and not _repeats(cells))
+            share(cells, _SPECIFICATION.search) > 0.5
+            or (rank and (not _repeats(cells) or share(cells, is_starred_name) > 0.3))
         ):
-            continue  # 产品 often heads the SKU, and 标题 a review's own title
+            continue  # 产品 often heads the SKU, and 标题 a review's own title or its writer
         if role is Role.PRODUCT_ID and rank == 2 and share(cells, PRODUCT_LINK.search) < 0.5:
             continue
         if set(cells) - {"0"} and not _names_each_review(table, header, found):

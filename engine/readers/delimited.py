@@ -165,6 +165,7 @@ def _well_formed(data: bytes, layout: Layout, name: str) -> pd.DataFrame | None:
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False
             ),
+            pa.system_memory_pool(),  # Arrow's own would hold on to twice the table's size
         ):
             batches.append(batch)
             height += len(batch)

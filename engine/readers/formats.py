@@ -6,11 +6,12 @@ from engine import limits
 from engine.errors import UserError
 from engine.readers.containers import unpack
 from engine.readers.delimited import read_delimited
-from engine.readers.encoding import decode
+from engine.readers.encoding import as_utf8
+from engine.readers.fields import read_fields
 from engine.readers.json_tables import read_json
 from engine.readers.json_values import looks_like_json
 from engine.readers.table import Table
-from engine.readers.workbooks import OLE, ZIP, read_html_tables, read_workbook
+from engine.readers.workbooks import OLE, ZIP, read_markup_tables, read_workbook
 
 _DOCUMENTS = (
     b"%PDF",
@@ -22,7 +23,8 @@ _DOCUMENTS = (
     b"{\\rtf",
     b"SQLite format",
 )
-_MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|table)\b", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|style|body|table)\b", re.IGNORECASE)
+_JOINED = "\n\ufeff".encode()  # files joined end to end each bring their BOM
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -43,19 +45,17 @@ def read_tables(data: bytes, name: str) -> list[Table]:
 
 
 def _in_text(data: bytes, name: str) -> list[Table]:
-    text = decode(data, name)
-    head = text[:2000]
+    data = as_utf8(data, name).replace(_JOINED, b"\n")
+    head = data[:6000].decode(errors="ignore")
     if len(_CONTROL.findall(head)) > len(head) / 10:
         raise _not_a_table(name)
-    if looks_like_json(text):
-        return [read_json(text, name)]
+    if looks_like_json(head):
+        return [read_json(data.decode(), name)]
     if not _MARKUP.match(head):
-        data = text.encode()
-        del text  # Python's string of a large file is twice the size
-        if b"\r" in data:  # Python's csv module writes \r\r\n on Windows
-            data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        return [read_delimited(data, name)]
-    if tables := read_html_tables(text, name):
+        for line_end in (b"\r\r\n", b"\r\n", b"\r"):  # Python's csv module writes the first on Windows
+            data = data.replace(line_end, b"\n")
+        return [read_fields(data, name) or read_delimited(data, name)]
+    if tables := read_markup_tables(data, name):
         return tables
     raise _not_a_table(name)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.privacy import mask
-from engine.readers.cells import CHUNK_ROWS, change, is_empty, matches, share
+from engine.readers.cells import CHUNK_ROWS, change, is_empty, is_starred_name, matches, share
 from engine.readers.headers import Role, meaning
 from engine.readers.results import ReviewFile
 from engine.readers.table import Table
@@ -30,9 +30,8 @@ def find_origins(table: Table, texts: pd.Series) -> pd.DataFrame:
         ids = table.cells[header].str.strip(" \t'").str.removesuffix(".0")
         usable = matches(ids, _ID)
         if usable.any() and not matches(ids[usable], _ROUNDED).all():
-            pairs = pd.DataFrame({"id": ids, "text": texts})[
-                usable & ids.duplicated(keep=False) & (texts != "")
-            ]
+            repeated = usable & ids.duplicated(keep=False) & (texts != "")
+            pairs = pd.DataFrame({"id": ids[repeated], "text": texts[repeated]})
             # An id that heads two texts is a shopper's or a product's.
             if not pairs.drop_duplicates()["id"].duplicated().any():
                 origins["comment_id"] = ids.where(usable, "")
@@ -40,7 +39,7 @@ def find_origins(table: Table, texts: pd.Series) -> pd.DataFrame:
     starred = (
         header
         for header, cells in table.sample.items()
-        if meaning(header).role in (Role.UNNAMED, Role.UNKNOWN) and share(cells, _is_starred_name) > 0.3
+        if meaning(header).role in (Role.UNNAMED, Role.UNKNOWN) and share(cells, is_starred_name) > 0.3
     )
     if header := next(iter(table.named(Role.NICKNAME)), "") or next(starred, ""):
         names = table.cells[header].str.strip()
@@ -50,10 +49,6 @@ def find_origins(table: Table, texts: pd.Series) -> pd.DataFrame:
 
 def _no_origins(index: pd.Index) -> pd.DataFrame:
     return pd.DataFrame({"comment_id": "", "nickname": ""}, index=index, dtype="str")
-
-
-def _is_starred_name(cell: str) -> bool:
-    return "**" in cell and len(cell) < 20
 
 
 def identities(file: ReviewFile, key: bytes) -> list[bytes]:
@@ -69,7 +64,7 @@ def identities_with(file: ReviewFile, rows: Sequence[int], texts: Sequence[str],
     reviews, origins = (
         frame.iloc[list(rows)].reset_index(drop=True) for frame in (file.reviews, file.origins)
     )
-    reviews["text"] = pd.Series(texts, dtype="str")
+    reviews["text"], reviews["follow_up"] = pd.Series(texts, dtype="str"), ""
     return _digests(reviews.assign(scorable=~is_placeholder(reviews["text"])), origins, key, counted=False)
 
 
@@ -105,7 +100,7 @@ def _marks(reviews: pd.DataFrame, origins: pd.DataFrame) -> tuple[pd.Series, pd.
     """What marks each review, and whether two rows with that mark are surely one review."""
     comment_id, nickname = origins["comment_id"], origins["nickname"]
     has_id, is_named, is_dated = comment_id != "", nickname != "", reviews["time"].notna()
-    text = reviews["text"].where(reviews["text"] != "", reviews["follow_up"]).str.strip()
+    text = reviews["text"].where(reviews["text"] != "", reviews["follow_up"].fillna("")).str.strip()
     text = change(text, "[0-9]{4}", mask)  # as our own exports have it
     bare = text.str.replace(_FRAGILE, "", regex=True)
     text = bare.where((is_named | is_dated) & (bare != ""), text)

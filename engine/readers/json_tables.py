@@ -22,6 +22,7 @@ _ASIDE = re.compile(
     r"repl(?:y|ies)|answer|question|tags?(?:list|stat|$)|image|img|pic|video|回复", re.IGNORECASE
 )
 _INHERITED = (Role.PRODUCT, Role.PRODUCT_ID, Role.GOOD_COUNT, Role.NEUTRAL_COUNT, Role.BAD_COUNT)
+_DATED = re.compile(r"20\d\d[-/]\d\d?[-/]\d[\d :]*").fullmatch
 _BROKEN_LINE = Message("The line is not valid JSON.", "该行不是有效的 JSON。")
 
 
@@ -40,7 +41,7 @@ def read_json(text: str, name: str) -> Table:
             if value is BROKEN:
                 broken.append(Rejected(line, "", _BROKEN_LINE))
                 continue
-            for path, record in _records(value, (), {}):
+            for path, record in _records([value] if _is_row(value) else value, (), {}):
                 fields = _flat(record)
                 group = groups.setdefault(path, len(groups))
                 group_of.append(group)
@@ -68,6 +69,14 @@ def read_json(text: str, name: str) -> Table:
     if all(header.isdigit() for header in cells.columns):  # rows saved as lists may start with a header
         return table_in(cells, tuple(broken))
     return Table(cells, tuple(broken))
+
+
+def _is_row(value: Any) -> bool:
+    """A line may hold one review's cells as a list. A list of texts has no number or date among them."""
+    is_short = isinstance(value, list) and len(value) < 30
+    return is_short and any(
+        isinstance(cell, int) or (isinstance(cell, str) and _DATED(cell)) for cell in value
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -17,7 +17,7 @@ BROKEN = object()
 _OPENING = r"""\{\s*["'}]|\[\s*(?:\{\s*["'}]|\[|["'\]])"""
 _OPENER = re.compile(rf"{_OPENING}|[\[{{]\s*$")
 _LOOKS_LIKE_JSON = re.compile(
-    r"""\s*(?:\{\s*(?:"[^"\n]*"\s*:|'[^'\n]*'\s*:|\})|\[\s*(?:[\[{\]]|"[^\n]*"\s*[,\]]))"""
+    r"""\s*(?:\{\s*(?:"[^"\n]*"\s*:|'[^'\n]*'\s*:|\})|\[\s*(?:[\[{\]]|"[^\n]*"\s*[,\]]|'[^\n]*'\s*[,\]]))"""
     r"""|(?:[^\n]*\n){0,3}?(?:[^\n,]*\w\(\s*|[^\n,"]*)\{\s*"\w+"\s*:"""
 )
 _DECODER = json.JSONDecoder(strict=False)
@@ -25,8 +25,8 @@ _DECODER = json.JSONDecoder(strict=False)
 _LONGEST_LITERAL = 2_000_000
 
 
-def looks_like_json(text: str) -> bool:
-    return _LOOKS_LIKE_JSON.match(text[:2000]) is not None
+def looks_like_json(head: str) -> bool:
+    return _LOOKS_LIKE_JSON.match(head[:2000]) is not None
 
 
 def json_values(text: str, name: str) -> list[Any]:

@@ -19,9 +19,9 @@ from engine.readers.table import Table
 
 # Against, neither and in favour, as in SENTIMENTS and STANCES.
 _SENTIMENT_WORDS = (
-    "negative neg bad 负面 负向 消极 负 差评 差 贬义 不满意 負面",
-    "neutral neu mixed 中性 中立 中 中评 一般",
-    "positive pos good 正面 正向 积极 正 好评 好 褒义 满意",
+    "negative neg bad 负面 负向 消极 负 差评 差 贬义 不满意 坏 負面 負向 消極 差評",
+    "neutral neu mixed 中性 中立 中 中评 一般 中評",
+    "positive pos good 正面 正向 积极 正 好评 好 褒义 满意 積極 好評",
 )
 _STANCE_WORDS = (
     "oppose opposed opposes against con 反对 反對 不支持",
@@ -30,6 +30,7 @@ _STANCE_WORDS = (
 )
 _STANCES = {word: side for side, words in enumerate(_STANCE_WORDS) for word in words.split()}
 _SENTIMENTS = {word: side for side, words in enumerate(_SENTIMENT_WORDS) for word in words.split()}
+_SIDES = _SENTIMENTS | _STANCES
 _SIDE_OF_STARS = {1: 0, 2: 1, 3: 1, 4: 2, 5: 2}  # JD's 差评, 中评 and 好评
 # 1.0, and 1.000000000000000000e+00 as NumPy saves it.
 _WHOLE_NUMBER = re.compile(r"(-?\d)(?:[.,]0*)?(?:e[+-]?0+)?")
@@ -40,7 +41,7 @@ _NO_TARGET = Message("The row has no target.", "该行没有立场对象。")
 def read_labelled(
     data: bytes, name: str, task: Task | None = None, *, require_labels: bool = True
 ) -> LabelledFile:
-    """With no task given, it is stance if there are targets and the labels are not words of sentiment."""
+    """With no task given, the targets and the words of the labels tell it."""
     tables = read_tables(data, name)
     sheets = [(table, text) for table in tables if (text := find_text(table, list(table.headers)))]
     if not sheets:
@@ -78,28 +79,36 @@ def read_labelled(
 
 
 def _folded(cell: str) -> str:
-    word = unicodedata.normalize("NFKC", cell[:40]).lower().strip(" \t\n[]'\"+")
-    return number[1] if (number := _WHOLE_NUMBER.fullmatch(word)) else word
+    """A label's bare word or number: 正面 of 正面评价 or 2-正面, and 支持 of 支持（support）."""
+    label = "".join(unicodedata.normalize("NFKC", cell[:40]).lower().replace("−", "-").split()).strip("'\"+")
+    if number := _WHOLE_NUMBER.fullmatch(label):
+        return number[1]
+    words = re.findall(r"[a-z]+|[一-鿿]+", re.sub("^__label__|评[价论]|情[感绪]", "", label))
+    sides = {_SIDES.get(word) for word in words}
+    return words[0] if len(sides) == 1 and None not in sides else label
 
 
 def _is_label(cell: str) -> bool:
     word = _folded(cell)
-    return word in _SENTIMENTS or word in _STANCES or word in ("-1", "0") or stars(word) is not None
+    return word in _SIDES or word in ("-1", "0") or stars(word) is not None
 
 
 def _label_column(table: Table, text: str) -> str:
+    def holds_labels(header: str) -> bool:
+        cells, role = table.sample[header], meaning(header).role
+        if header == text:
+            return False
+        if role is Role.UNKNOWN:  # its numbers could be anything
+            return share(cells, lambda cell: _folded(cell) in _SIDES) >= 0.9
+        is_index = role is Role.UNNAMED and len(set(cells)) == len(cells) > 2 and is_typed(cells[0])
+        return not is_index and share(cells, _is_label) >= 0.6
+
     named = table.named(Role.LABEL)
-    # Competition data calls its label `target`; with no label at all, stars stand in.
-    for header in [*named, *table.named(Role.TARGET, Role.RATING, Role.TEXT, Role.UNNAMED)]:
-        cells = table.sample[header]
-        is_index = (
-            meaning(header).role is Role.UNNAMED and len(set(cells)) == len(cells) > 2 and is_typed(cells[0])
-        )
-        if header != text and not is_index and share(cells, _is_label) >= 0.6:
-            return header
-        if header in named and meaning(header).rank == 0 and cells:
-            return header
-    return next(iter(named), "")
+    headers = [*named, *table.named(Role.UNKNOWN)]
+    if not named or meaning(named[0]).rank > 1:
+        # Competition data calls its label `target`; with no label at all, stars stand in.
+        headers += table.named(Role.TARGET, Role.RATING, Role.TEXT, Role.UNNAMED)
+    return next(filter(holds_labels, headers), next(iter(named), ""))
 
 
 def _target_column(table: Table, text: str, label: str) -> str:
@@ -110,8 +119,12 @@ def _target_column(table: Table, text: str, label: str) -> str:
 
 def _task(table: Table, text: str, label: str) -> Task:
     words = {_folded(cell) for cell in table.sample.get(label, ())}
-    is_sentiment = any(_SENTIMENTS.get(word, 1) != 1 for word in words)
-    return "stance" if _target_column(table, text, label) and not is_sentiment else "sentiment"
+    target = _target_column(table, text, label)
+    # Reviews have aspects and topics too, so under such a header it takes a word of stance.
+    is_stance = words & _STANCES.keys() or (
+        meaning(target).rank == 0 and all(_SENTIMENTS.get(word, 1) == 1 for word in words)
+    )
+    return "stance" if target and is_stance else "sentiment"
 
 
 def _read(
@@ -126,13 +139,14 @@ def _read(
     target = _target_column(table, text, label)
     names = STANCES if task == "stance" else SENTIMENTS
     words = by_distinct(optional(label).fillna(""), _folded, "str")
-    sides = _SENTIMENTS | (_STANCES if task == "stance" else {})
+    sides = _SIDES if task == "stance" else _SENTIMENTS
     numbers = _numbering(words, meaning(label).role is Role.RATING)
     if numbers is None and require_labels:
+        used = sorted(set(words) & set("0123"))
         raise UserError(
-            f"{name}: the labels 0, 1 and 2 in column {label} are ambiguous. "
+            f"{name}: the labels {', '.join(used)} in column {label} are ambiguous. "
             f"Write them as {', '.join(names)}.",
-            f"{name}：“{label}”列的标签 0、1、2 含义不明。请改写为 {'、'.join(names)}。",
+            f"{name}：“{label}”列的标签 {'、'.join(used)} 含义不明。请改写为 {'、'.join(names)}。",
         )
     spellings = {word: names[side] for word, side in (sides | (numbers or {})).items()}
     examples = pd.DataFrame(

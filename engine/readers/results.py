@@ -46,7 +46,7 @@ class ReviewFile:
     """A file's reviews, in file order, with repeats, placeholders and rows that are only a follow-up.
 
     `reviews` has row, text, rating, time, product, sku, follow_up, follow_up_time, placeholder and
-    scorable. Times are China's, without a zone. `preview` holds the first rows as saved, under `headers`.
+    scorable. Times are China's, without a zone.
     """
 
     name: str
@@ -54,7 +54,6 @@ class ReviewFile:
     rejected: tuple[Rejected, ...]
     columns: Columns
     headers: tuple[str, ...]
-    preview: tuple[tuple[str, ...], ...] = field(repr=False)
     totals: dict[str | None, Totals]
     # What the user should know of cells that could not be read.
     notes: tuple[Message, ...]

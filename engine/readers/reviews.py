@@ -10,16 +10,15 @@ from engine.limits import MAX_TEXT_LENGTH
 from engine.privacy import mask
 from engine.readers import texts
 from engine.readers.cells import EMPTY, by_distinct, is_empty, matches, share
-from engine.readers.columns import PRODUCT_LINK, find_columns, headers_in, no_column
+from engine.readers.columns import PRODUCT_LINK, find_columns, headers_in, no_column, unread_ratings
 from engine.readers.formats import read_tables
 from engine.readers.headers import Role, meaning
 from engine.readers.identity import find_origins
 from engine.readers.results import Columns, Rejected, ReviewFile, Totals
 from engine.readers.stars import stars
 from engine.readers.table import Table
-from engine.readers.times import after_date, days_later, read_times
+from engine.readers.times import beside_date, days_later, read_times
 
-PREVIEW_ROWS = 8
 LONGEST_NAME = 300
 
 _FOOTER = Message("The row is a total or a note, not a review.", "该行是合计或说明，不是评论。")
@@ -41,7 +40,9 @@ class _Part(NamedTuple):
 
 def read_reviews(data: bytes, name: str, columns: Columns | None = None) -> ReviewFile:
     """`columns` holds the user's own choices; the rest are found by header and by content."""
-    sheets = _review_sheets(read_tables(data, name), columns or Columns(), name)
+    tables = read_tables(data, name)
+    del data  # frees it, unless the caller keeps it
+    sheets = _review_sheets(tables, columns or Columns(), name)
     parts = [_read(table, found, name) for table, found in sheets]
     first, found = sheets[0]
     if not any(len(part.reviews) for part in parts):
@@ -57,7 +58,6 @@ def read_reviews(data: bytes, name: str, columns: Columns | None = None) -> Revi
         rejected=tuple(row for part in parts for row in part.rejected),
         columns=found,
         headers=first.headers,
-        preview=tuple(map(tuple, first.cells.iloc[:PREVIEW_ROWS].to_numpy().tolist())),
         totals={product: totals for part in parts for product, totals in part.totals.items()},
         notes=tuple(note for part in parts for note in part.notes),
         origins=pd.concat([part.origins for part in parts], ignore_index=True),
@@ -102,13 +102,18 @@ def _read(table: Table, columns: Columns, name: str) -> _Part:
         inline = inline[follow_up[inline.index] == ""]
         follow_up[inline.index], delay[inline.index] = inline["follow_up"], inline["marker"]
 
+    origins = find_origins(table, text)
     time = read_times(cells(columns.time), name)
-    placeholder = texts.is_placeholder(text)
+    rating = by_distinct(cells(columns.rating), stars, "Int8")
+    is_silent = (text == "") & (follow_up == "")
+    # Where reviews are dated, stars with no date are the sheet's own average.
+    is_rated = rating.notna() & time.notna() if columns.time else rating.notna()
+    placeholder = texts.is_placeholder(text) | (is_silent & is_rated)
     reviews = pd.DataFrame(
         {
             "row": table.cells.index,
             "text": text,
-            "rating": by_distinct(cells(columns.rating), stars, "Int8"),
+            "rating": rating,
             "time": time,
             "product": by_distinct(cells(columns.product), _product, "str"),
             "sku": by_distinct(_sku_cells(table, columns, blank), _sku, "str"),
@@ -119,21 +124,23 @@ def _read(table: Table, columns: Columns, name: str) -> _Part:
         }
     )
 
-    is_bare = reviews[["rating", "time"]].isna().all(axis="columns") & (len(table.headers) > 1)
+    is_footer = rating.isna() & time.isna() & matches(text, texts.FOOTER)
     faults = {
-        texts.NO_TEXT: (text == "") & (follow_up == ""),
+        texts.NO_TEXT: is_silent & (~placeholder | is_silent.all()),
         texts.TOO_LONG: (text.str.len() > MAX_TEXT_LENGTH) | (follow_up.str.len() > MAX_TEXT_LENGTH),
-        _FOOTER: is_bare & matches(text, texts.FOOTER),
+        # A shopper may write ----- too, so plain lines have rules and page numbers only if they recur.
+        _FOOTER: is_footer & (len(table.headers) > 1 or is_footer.sum() > max(2, len(text) / 50)),
     }
     quoted = [header for value in vars(columns).values() for header in headers_in(value)]
     kept, rejected = table.sift(faults, quoted)
     notes = [
-        *_unread(cells(columns.rating)[kept & reviews["rating"].isna()], ("stars", "星级")),
+        *_unread(cells(columns.rating or unread_ratings(table))[kept & rating.isna()], ("stars", "星级")),
         *_unread(cells(columns.time)[kept & time.isna()], ("a date", "日期")),
     ]
-    return _Part(
-        reviews[kept], find_origins(table, text)[kept], rejected, _totals(table, reviews["product"]), notes
-    )
+    totals = _totals(table, reviews["product"])
+    if not kept.all():  # choosing rows copies them
+        reviews, origins = reviews[kept], origins[kept]
+    return _Part(reviews, origins, rejected, totals, notes)
 
 
 def _name(cell: str) -> str | None:
@@ -155,8 +162,8 @@ def _sku_cells(table: Table, columns: Columns, blank: pd.Series) -> pd.Series:
     joined = blank
     for header in columns.sku or ():
         joined = joined + " " + table.cells[header].mask(is_empty(table.cells[header]), "")
-    if not columns.sku and columns.time and share(table.sample[columns.time], after_date) > 0.2:
-        return by_distinct(table.cells[columns.time], after_date, "str")
+    if not columns.sku and columns.time and share(table.sample[columns.time], beside_date) > 0.2:
+        return by_distinct(table.cells[columns.time], beside_date, "str")
     return joined
 
 

@@ -10,10 +10,12 @@ _WORDS = {
 }
 _NUMERALS = str.maketrans("一二两三四五", "122345")
 _NUMBER = re.compile(
-    r"(?:评分:?)?([1-5])(?:[.,]([05])0*)?(?:e\+?0+)?(?:[颗顆]?星[级級]?(?:好评|中评|差评)?|分|stars?|/5|outof5(?:stars)?|★)?"
-    r"|[\[\]'a-z_-]*(?:star|sa)[-_]?([1-5])[\]']*"
+    r"(?:(?:评分|星级):?|\()?([1-5])(?:[.,]([05])0*)?(?:e\+?0+)?"
+    r"(?:[颗顆]?星[级級]?(?:[好中差]评|评价)?|分|stars?|/5|outof5(?:stars)?|★)?(?:[,(](?:最多|满分)5\D*)?\)?"
+    # The class or picture of the stars on the page; Douban and Dianping count in tens.
+    r"|[ -/:-~]*(?:star|sa|str|rating)[-_]?([1-5])0?[ -/:-~]*"
 )
-_SYMBOLS = re.compile("([★⭐]{1,5})☆*")
+_SYMBOLS = re.compile("([★⭐🌟]{1,5})☆*")
 
 
 def stars(cell: str) -> int | None:

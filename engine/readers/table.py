@@ -1,17 +1,20 @@
 """A table of strings under headers, found in a grid among titles, blank rows and repeated headers."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import accumulate, count, pairwise
+from statistics import median
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import Message
 from engine.privacy import mask
-from engine.readers.cells import EMPTY, is_speech, is_typed, share
+from engine.readers.cells import EMPTY, SPACES, change, is_speech, is_typed, matches, share
 from engine.readers.headers import Role, is_known, meaning
+from engine.readers.json_values import literal
 from engine.readers.results import Rejected
 
 SAMPLE_ROWS = 300
@@ -19,6 +22,8 @@ HEAD_ROWS = 60
 _MOST_TITLE_ROWS = 20
 _QUOTED_LENGTH = 500
 _LONGEST_HEADER = 100
+# ="007" keeps Excel from reading a number, and ['很好'] is XPath's list as Python prints it.
+_WRAPPED = r"""(?s)^(?:="[^"]*"|\['.*'\])$"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,17 +73,45 @@ def rejected(row: int, cells: Iterable[str], reason: Message) -> Rejected:
 
 def table_in(grid: pd.DataFrame, broken: tuple[Rejected, ...] = (), sheet: str = "") -> Table:
     grid = _without_blank_rows(grid)
+    for column in grid:
+        grid[column] = change(grid[column], _WRAPPED, _unwrapped)
     head = grid.iloc[:HEAD_ROWS].to_numpy().tolist()
     header_at = find_header(head)
     if header_at is None:
         names = [""] * grid.shape[1]
         body = grid.iloc[_count_titles(head) :]
     else:
-        names = [cell.strip().lstrip("\ufeff") for cell in head[header_at]]
+        names = [cell.strip() for cell in head[header_at]]
         # A scraper that appends may have written its first header after some rows.
         start = next(at for at, row in enumerate(head) if at == header_at or _is_data(row, names))
         body = _without_headers(grid.iloc[start:], names)
+        for upper, lower in pairwise(head[max(0, header_at - 1) : header_at + 2]):
+            if start == header_at and _is_two_tiered(upper, lower):
+                body = body if lower is head[header_at] else _without_headers(body, lower)
+                names = _joined_tiers(upper, lower)
     return Table(body.set_axis(distinct_names(names), axis="columns"), broken, sheet)
+
+
+def _unwrapped(cell: str) -> str:
+    if cell.startswith("="):
+        return cell[2:-1]
+    pieces = literal(cell)
+    return " ".join(map(str, pieces)) if isinstance(pieces, list) else cell
+
+
+def _is_two_tiered(upper: list[str], lower: list[str]) -> bool:
+    """Whether the upper row names groups of columns, as 追评 does above 内容 and 时间."""
+    spans = any(name and not group for group, name in zip(upper, lower, strict=True))
+    is_named = all(map(is_known, _filled(upper))) and not any(map(is_typed, lower))
+    return spans and is_named and len(_filled(upper)) > 1 and header_score(lower) > 3
+
+
+def _joined_tiers(upper: list[str], lower: list[str]) -> list[str]:
+    groups = accumulate([cell.strip() for cell in upper], lambda before, group: group or before)
+    return [
+        group + name if group != name and is_known(group + name) else name or group
+        for group, name in zip(groups, map(str.strip, lower), strict=True)
+    ]
 
 
 def find_header(rows: Sequence[Sequence[str]]) -> int | None:
@@ -104,8 +137,19 @@ def find_header(rows: Sequence[Sequence[str]]) -> int | None:
         return None
     if all(meaning(cell).role is Role.UNNAMED and len(cell) > 2 and cell[-1].isalnum() for cell in first):
         return at
+    if _heads_sentences(rows[at], rows[at + 1 :]):
+        return at
     typed = _typed_columns(rows[at + 1 :])
     return at if any(_filled(rows[at][column : column + 1]) for column in typed) else None
+
+
+def _heads_sentences(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """One name that we know is enough beside a bare word that stands over long sentences."""
+    columns = list(zip(map(str.strip, row), *below, strict=False))
+    return any(is_known(name) and name not in cells for name, *cells in columns) and any(
+        not is_speech(name) and not is_known(name) and median(map(len, cells)) > max(15, 3 * len(name))
+        for name, *cells in columns
+    )
 
 
 def header_score(row: Sequence[str]) -> int:
@@ -157,11 +201,11 @@ def _without_blank_rows(grid: pd.DataFrame) -> pd.DataFrame:
 
 def _without_headers(grid: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """Drops the header and its repeats, which scrapers write again for each page."""
-    named = [at for at, name in enumerate(names) if name]
+    named = [at for at, name in enumerate(names) if name.strip()]
     repeats = np.ones(len(grid), dtype=bool)
     for at in {named[0], named[-1]}:
-        suspects = grid.iloc[:, at][repeats]
-        repeats[repeats] = (suspects.str.strip('\ufeff" \t\r\n\u3000\xa0') == names[at].strip('"')).to_numpy()
+        name = re.escape(names[at].strip().strip('"')[:_LONGEST_HEADER])
+        repeats &= matches(grid.iloc[:, at], f'{SPACES}"?{name}"?{SPACES}').to_numpy()
     # A slice copies nothing, and most files have one header.
     return grid.iloc[1:] if repeats[0] and repeats.sum() == 1 else grid[~repeats]
 

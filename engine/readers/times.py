@@ -13,13 +13,14 @@ from engine.readers.cells import by_distinct, holds
 _CHINA = timedelta(hours=8)
 _EARLIEST, _LATEST = datetime(1990, 1, 1), datetime(2100, 1, 1)
 _CLOCK = (
-    r"(?:[\sT_,]*(?P<before>[上下中]午|晚上|凌晨)?\s*(?P<hour>\d\d?)[:时点](?P<minute>\d\d?)"
+    r"(?:[\sT_,]*(?:(?:星期|周).\s*)?(?P<before>[上下中]午|晚上|凌晨)?\s*(?P<hour>\d\d?)[:时点](?P<minute>\d\d?)"
     r"(?:[:分](?P<second>\d\d?)(?:[.,]\d+)?)?[分秒]?\s*(?P<after>[AaPp][Mm]\b)?"
     r"\s*(?P<zone>Z\b|UTC\b|[+-]\d\d:?\d\d\b)?)?"
 )
-# A few words may come first (发表于), and a SKU after.
+# A few words may come first (发表于), and a SKU before or after.
 _DATE = re.compile(
-    r"\D{0,12}?(?P<a>\d{4}|\d\d?)\s*(?P<mark>[-/.年])\s*(?P<b>\d\d?)\s*[-/.月]\s*(?P<c>\d{4}|\d\d?)\s*[日号]?"
+    r"(?P<lead>\D{0,12}?|.{1,100}?\s(?=20\d\d[-/年]))"
+    r"(?P<a>\d{4}|\d\d?)\s*(?P<mark>[-/.年])\s*(?P<b>\d\d?)\s*[-/.月]\s*(?P<c>\d{4}(?!:)|\d\d?)\s*[日号]?"
     rf"{_CLOCK}(?!\d)(?P<rest>.*)",
     re.DOTALL,
 )
@@ -28,7 +29,18 @@ _NUMBER = re.compile(r"\d{5,19}(?:[.,]\d+)?")
 _ENGLISH = re.compile(
     r"(?=.*\d{4}|\d\d?-\w{3}-\d\d).*\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[ -~]*", re.I
 )
+_NO_SKU = re.compile(
+    r"(?:星期|周).|[\d:：.\s-]*|来自.*|[A-Z]{3}|.{0,3}[于在]|.{0,4}(?:评[论价]?|时间|日期)[:：]?"
+)
 _DAYS_LATER = re.compile(r"(\d{1,4})\s*天|^(\d{1,4})$")
+# JD shows where the shopper was beside the time.
+_PROVINCES = frozenset(
+    re.findall(
+        "内蒙古|黑龙江|..",
+        "北京天津河北山西内蒙古辽宁吉林黑龙江上海江苏浙江安徽福建江西山东河南湖北湖南广东广西海南"
+        "重庆四川贵州云南西藏陕西甘肃青海宁夏新疆",
+    )
+)
 _ORDERS = ("abc", "cab", "cba")  # which numbers are the year, the month and the day
 
 
@@ -47,11 +59,11 @@ def is_time(cell: str) -> bool:
     return any(parse_time(cell, order) for order in _ORDERS)
 
 
-def after_date(cell: str) -> str:
-    """What follows the date in a cell such as 2025年2月5日 · 10ml*30支."""
+def beside_date(cell: str) -> str:
+    """The SKU in a cell such as 2025年2月5日 · 10ml*30支, or 红色 500g 2025-02-05 10:01 浙江."""
     found = _DATE.match(cell)
-    rest = found["rest"].strip(" \t\n·•|/,，;；-']") if found else ""
-    return "" if re.fullmatch(r"(?:星期|周).|[\d:：.\s]*|来自.*|[A-Z]{3}", rest) else rest
+    parts = (part.strip(" \t\n·•|/,，;；-'") for part in found.group("lead", "rest")) if found else ()
+    return next((part for part in parts if not _NO_SKU.fullmatch(part) and part not in _PROVINCES), "")
 
 
 def days_later(cell: str) -> int | None:
@@ -76,6 +88,7 @@ def _parse(text: str, order: str) -> datetime | None:
         return datetime(*(int(part or 0) for part in found.groups()))  # type: ignore[arg-type]
     if _NUMBER.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
+    text = text.partition(" (")[0]  # JavaScript ends with the zone's name: (中国标准时间)
     if len(text) < 50 and _ENGLISH.fullmatch(text):
         with warnings.catch_warnings(action="ignore"):
             stamp = pd.Timestamp(text.replace("CST", "").replace("GMT+", "+"))

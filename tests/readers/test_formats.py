@@ -98,8 +98,28 @@ def test_words_cut_from_a_text_are_not_taken_for_it():
     ]
 
 
-def test_an_html_table_named_xls_is_read():
-    page = "<html><table><tr><th>评论内容<th>评分<tr><td>很香<br>很浓<td>5</table></html>"
+def test_a_merged_cell_stands_in_each_of_its_rows():
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("B2:C3", "茶叶评论")
+        sheet.write_row("B4", ["商品名称", "评论内容"])
+        sheet.merge_range("B5:B6", "龙井")
+        sheet.write_column("C5", ["很香", "太苦了", "还不错"])
+    rows = read_reviews(out.getvalue(), "a.xlsx").records()
+    assert [(row["row"], row["product"]) for row in rows] == [(5, "龙井"), (6, "龙井"), (7, None)]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<html><table><tr><th>评论内容<th>评分<tr><td>很香<br>很浓<td>5</table></html>",
+        "<style>td{}</style><table><tr><th>评论内容<th>评分<tr><td>很香<br>很浓<td>5</table>",
+        '<?xml version="1.0"?><Workbook><Table><Row><Cell>评论内容</Cell><Cell/><Cell>评分</Cell></Row>'
+        '<Row><Cell><Data>很香&#10;很浓</Data></Cell><Cell ss:Index="3">5</Cell></Row></Table></Workbook>',
+    ],
+)
+def test_a_table_in_markup_named_xls_is_read(page):
     assert content(read_reviews(page.encode("gb18030"), "a.xls")) == [["很香\n很浓", 5, None]]
 
 
@@ -120,6 +140,7 @@ def archive(**members):
         (b"%PDF-1.7\n", "holds no table"),
         (b"<!DOCTYPE html><p>Please sign in</p>", "holds no table"),
         ("评论内容\n茶叶很香\n".encode() * 50 + b"\xff\xfe\xfd", "invalid bytes at offset 1300"),
+        ("茶叶很香\n".encode("utf-8-sig") * 70_000 + b"\xff", "invalid bytes at offset 1120000"),
         (gzip.compress(b"text\n" * 99)[:-9], "cut short"),
         (workbook([HEADER, ROW])[:-99], "cut short"),
         (archive(notes=b"text"), "no workbook"),

@@ -148,3 +148,13 @@ def test_what_no_database_stores_is_replaced():
 def test_headers_and_notes_hold_nothing_that_a_database_refuses():
     file = read('{"content": "好喝", "time": "\\u0000", "a\\ud83d\\u0000": 1}')
     assert (file.headers[2], "\0" in file.notes[0].en) == ("a?", False)
+
+
+def test_an_object_about_the_shopper_does_not_hide_the_review():
+    review = {
+        "content": "茶叶很香",
+        "userInfo": {"nickName": "小王"},
+        "againReview": {"againContent": "长虫了"},
+    }
+    (row,) = read_reviews(json.dumps({"reviews": [review]}).encode(), "a.json").records()
+    assert (row["text"], row["follow_up"]) == ("茶叶很香", "长虫了")

@@ -27,6 +27,10 @@ def studio_task(text, *choices):
         "text,label\n很好喝,1E+00\n太差了,0.000000000000000000e+00",
         "text;label\n很好喝;1,00\n太差了;-1,00",
         "stars,text\n4,很好喝\n1,太差了",
+        "评论,人工判断,评分\n很好喝,正面评价,1\n太差了,0-负面,5",
+        "text,label,true_label\n很好喝,neutral,__label__positive\n太差了,neutral,消極",
+        "评论内容,标签,好坏\n很好喝,口感 物流,好\n太差了,包装,坏",
+        "text,aspect,label\n很好喝,口感,1\n太差了,口感,−1",
         "1\t很好喝\n0\t太差了",
         '{"text": "很好喝", "label": ["positive"]}\n{"text": "太差了", "label": ["negative"]}',
         json.dumps([studio_task("很好喝", "negative", "positive"), studio_task("太差了", "negative")]),
@@ -46,6 +50,8 @@ def test_labels_are_read_in_any_spelling(text):
     [
         "sentence,target,label\n禁止焚烧秸秆。,焚烧秸秆,oppose",
         "对象,句子,立场\n焚烧秸秆,禁止焚烧秸秆。,反对",
+        "政策条款,分析目标,立场\n禁止焚烧秸秆。,焚烧秸秆,反对（oppose）",
+        "sentence,topic,label\n禁止焚烧秸秆。,焚烧秸秆,oppose",
         "TARGET\tTEXT\tSTANCE\n焚烧秸秆\t禁止焚烧秸秆。\tAGAINST",
     ],
 )
@@ -65,6 +71,12 @@ def test_sentences_to_be_judged_need_a_target_but_no_label():
     assert ([row["label"] for row in file.records()], [row.row for row in file.rejected]) == ([None], [3])
 
 
+def test_a_header_in_unknown_words_is_not_taken_for_a_sentence():
+    sentence = "禁止在人口集中地区和机场周围露天焚烧秸秆。"
+    file = read("claim,target" + f"\n{sentence},焚烧秸秆" * 3, "stance", require_labels=False)
+    assert list(file.examples["text"]) == [sentence] * 3
+
+
 def test_the_split_of_a_packed_file_is_kept():
     data = gzip.compress("label,review,split\n1,很好喝,train\n0,太差了,test".encode())
     assert list(read_labelled(data, "a.csv.gz").examples["split"]) == ["train", "test"]
@@ -81,6 +93,7 @@ def test_a_row_with_an_unknown_label_is_rejected():
         ("text,label\n很好喝,2\n还行吧,1\n太差了,0", None, "ambiguous"),
         ("text,来源\n很好喝,京东", None, "no column holds labels"),
         ("text,label\n很好喝,positive", "stance", "no column holds targets"),
+        ("text,label,模型判断,评分\n很好喝,,正面,5", None, "not one of"),
         ("text,label\n很好喝,甲", None, "not one of negative, neutral, positive"),
     ],
 )

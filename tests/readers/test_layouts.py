@@ -59,6 +59,15 @@ def table(header, row):
         ('"评分","评论内容","评论时间"', '"{n}",{stars},"{text}",{time}'),
         ("评分,评论时间,评论内容", "{stars},{time},{text},"),
         ("评分,评论内容", "{stars},{text},{time}"),
+        ("评分,评论内容,评论时间", "['star{stars}'],['{text}'],['{time}']"),
+        ("评分,评论内容,评论时间", '="{stars}",{text},="{time}"'),
+        ("评论内容,评分,评论时间", "\ufeff{text},{stars},{time}"),
+        ("userStar,qualityStar,feedback,date", "4,{stars},{text},{time}"),
+        ("昵称,评价,,,追评,\n,星级,内容,时间,内容,时间", "j***{n},{stars},{text},{time},,"),
+        ("", "用户：j***{n}\n评分：{stars}\n时间：{time}\n评论内容：{text}\n点赞：2\n--------"),
+        ("", "评论: {text} 评分: {stars}, 时间: {time}"),
+        ("", "['j***{n}', {stars}, '{text}', '{time}']"),
+        ("", '["{text}", "{stars}", "{time}"]'),
         ("分词,content,vcontent,score,time", "茶叶 很 香,{text},【{text}】,{stars},{time}"),
     ],
 )
@@ -85,6 +94,11 @@ def test_text_stars_and_time_are_found(header, row):
         ("昵称,产品,评论", "j***{n},已购 250g罐装,{text}", None, "250g罐装"),
         ("日期,评论", "2025年2月5日 · 10ml*30支,{text}", None, "10ml*30支"),
         ("购买信息,评论", "2025年2月5日已购：10ml*30支,{text}", None, "10ml*30支"),
+        ("order-info,comment-con", "红色 250g 2025-02-05 10:01 浙江,{text}", None, "红色 250g"),
+        ("日期,评论", "2025-02-05 10:01 内蒙古,{text}", None, None),
+        ("日期,评论", "发表于 2025-02-05 星期三 10:01,{text}", None, None),
+        ("web-scraper-start-url,comment", "https://item.jd.com/6400001.html,{text}", "6400001", None),
+        ("标题,评论内容", "j***1,{text}", None, None),
         ("title,text", "标题{n},{text}", None, None),
         ("", "山里人家雨前龙井绿茶,PLUS会员,浙江,250g,{text},{time}", "山里人家雨前龙井绿茶", "250g"),
         ("", "t***{n},颜色分类:绿罐,{time},{text}", None, "颜色分类:绿罐"),
@@ -102,6 +116,30 @@ def test_product_and_sku_are_found(header, row, product, sku):
 )
 def test_other_numbers_are_not_stars(header, cell):
     assert column(read(table(f"{header},评论内容", cell + ",{text}")), "rating") == [None] * 4
+
+
+def test_marks_that_are_no_stars_are_told_of():
+    file = read(table("评分,评论内容", "{stars}0,{text}"))
+    assert column(file, "rating") == [None] * 4 and "评分 could not be read as stars" in file.notes[0].en
+
+
+def test_stars_with_no_words_count_as_a_placeholders_do():
+    rows = [
+        ",4,2025-04-01,",
+        "NO_MESSAGE,1,2025-04-02,",
+        ",2,2025-04-03,长虫了",
+        ",,2025-04-04,",
+        ",4.5,平均,",
+    ]
+    file = read("\n".join([table("评论内容,评分,评论时间,追评", "{text},{stars},{time},"), *rows]))
+    kept = [(row["text"], row["rating"], row["placeholder"], row["scorable"]) for row in file.records()[4:]]
+    assert kept == [("", 4, True, False), ("", 1, True, False), ("", 2, False, False)]
+    assert [row.row for row in file.rejected] == [9, 10]
+
+
+def test_a_total_does_not_hide_the_stars_of_a_table_with_no_header():
+    file = read(table("", "{text},{stars},{time}") * 6 + "\n合计,78,")
+    assert (column(file, "rating"), len(file.rejected)) == (STARS * 6, 1)
 
 
 def test_a_category_is_not_a_time():
@@ -153,6 +191,8 @@ def test_follow_ups_are_kept_apart(cell, text, follow_up, later):
         ("15天内买家未作出评价", True),
         ("您没有填写内容，默认好评", True),
         ("该用户觉得商品很好，给出了5星好评", True),
+        ("用户未点评，系统默认好评。", True),
+        ("超时未评价，系统自动好评", True),
         ("此用户未填写评价内容才怪，难喝", False),
         ("忘了评价，差点系统默认好评", False),
         ("好评", False),
@@ -201,11 +241,17 @@ def test_cells_joined_with_no_quoting_are_mended(text, row):
         ["[好评]很香", "{开心}", '"很好"', "评价"],
         ["花了1,000元;不值", "一般|凑合"],
         ["不错", "5", "评论"],
+        ["评价：很好", "口感：很香 评价：不错", "评价：一般 物流：很快"],
+        ["很好", "-----", "太差"],
         ["Great tea, would buy again"],
     ],
 )
 def test_plain_lines_stay_whole(lines):
     assert column(read("\n".join(lines), "pasted"), "text") == lines
+
+
+def test_rules_between_plain_lines_are_no_reviews():
+    assert column(read("\n--------\n".join(TEXTS), "pasted"), "text") == TEXTS
 
 
 def test_spaces_around_a_plain_line_are_dropped():
@@ -229,10 +275,10 @@ def test_a_file_with_no_review_text_offers_its_headers_to_choose_from(text):
 
 
 def test_rejected_rows_say_why_and_name_nobody():
-    rows = [f"{GOOD},5,小王", ",1,小李", f"{'长' * 20_001},3,小张", "共 3 条,,"]
+    rows = [f"{GOOD},5,小王", ",零,小李", f"{'长' * 20_001},3,小张", "共 3 条,,"]
     file = read("\n".join(["评论内容,评分,昵称", *rows]))
     assert (file.rows, [row.row for row in file.rejected]) == (4, [3, 4, 5])
-    assert [row.content[:3] for row in file.rejected] == ["1", "长长长", "共 3"]
+    assert [row.content[:3] for row in file.rejected] == ["零", "长长长", "共 3"]
     assert len({row.reason for row in file.rejected}) == 3
     assert "小" not in repr(file)
 

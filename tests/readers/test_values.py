@@ -17,6 +17,14 @@ def test_five_stars_in_any_spelling(cell):
     assert stars(cell) == 5
 
 
+@pytest.mark.parametrize(
+    "cell",
+    ["星级:4", "4.0 颗星，最多 5 颗星", "4分（满分5分）", '<div class="comment-star star4">', "allstar40"],
+)
+def test_stars_are_read_as_pages_show_them(cell):
+    assert stars(cell) == 4
+
+
 @pytest.mark.parametrize("cell", ["", "0", "6", "55", "4.8", "-1", "5星级酒店", "很好"])
 def test_other_cells_are_no_stars(cell):
     assert stars(cell) is None
@@ -35,6 +43,10 @@ def test_other_cells_are_no_stars(cell):
         "发表于 2025-02-05 14:30",
         "2025-02-05T06:30:00Z",
         "2025-02-05T01:30:00-05:00",
+        "2025-02-05 星期三 14:30",
+        "2025-02-0514:30:00",
+        "红色 500g 2025-02-05 14:30",
+        "Wed Feb 05 2025 14:30:00 GMT+0800 (中国标准时间)",
         "20250205143000",
         "45693.6041666667",
         "1738737000",
