@@ -9,9 +9,9 @@ from markupsafe import Markup
 from dashboard import errors, session, ui
 from dashboard.login_page import CHANNEL, LOGOUT
 from dashboard.strings import t
+from guandian.clock import local_time
 from guandian.services import accounts
-from guandian.services.checks import local_time
-from guandian.users import Permission, Role
+from guandian.users import LOCAL_USER, Permission, Role
 
 # A page left open must not go on showing a draft after its session has ended, or to whoever logs in next.
 _WATCH = f"""
@@ -27,6 +27,11 @@ if (!window.gdLogins) {{
 
 def role_name(role: Role) -> str:
     return t(f"account.role.{role}")
+
+
+def person_name(name: str | None) -> str:
+    """Where there are no accounts, work is stored under a name that nobody chose."""
+    return t("account.local") if name == LOCAL_USER.name else name or ""
 
 
 def local_minute(stored: datetime) -> str:

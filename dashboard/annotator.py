@@ -81,18 +81,9 @@ def pick_work() -> tuple[Dataset, Task]:
     """A dataset, and one of its tasks."""
     dataset = pick_dataset(None)
     assert dataset is not None
-    tasks = TASKS[dataset.kind]
-    return dataset, pick_task(tasks, "label-task") if len(tasks) > 1 else tasks[0]
+    return dataset, pick_task(TASKS[dataset.kind], "label-task")
 
 
 def pick_task(tasks: tuple[Task, ...], key: str) -> Task:
-    return st.segmented_control(
-        t("label.task"),
-        tasks,
-        default=tasks[0],
-        required=True,
-        format_func=lambda task: t(f"label.tasks.{task}"),
-        key=key,
-        label_visibility="collapsed",
-        persist_state="session",
-    )
+    names = {task: t(f"label.tasks.{task}") for task in tasks}
+    return ui.switch(t("label.task"), names, key, label_visibility="collapsed", persist_state="session")

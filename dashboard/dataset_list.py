@@ -101,7 +101,7 @@ def _card(dataset: Dataset, page: str) -> None:
             if st.button(t("datasets.open"), key=f"open-{dataset.id}", icon=":material/arrow_forward:"):
                 session.choose_dataset(dataset.id)
                 navigation.go(page)
-            if session.user().is_admin or dataset.owner_id == session.user().id:
+            if dataset.managed_by(session.user()):
                 _manage(dataset)
         if reports := importing.import_reports(*session.acting(), dataset_id=dataset.id):
             with st.expander(t("datasets.history", n=len(reports)), type="compact"):
@@ -128,7 +128,7 @@ def dataset_list(kind: Kind, page: str) -> None:
     present, deleted = (datasets.list_datasets(*session.acting(), kind, deleted) for deleted in (False, True))
     if present:
         st.subheader(t("datasets.yours"), anchor=False)
-    for dataset in sorted(present, key=lambda each: -each.id):
+    for dataset in present:
         _card(dataset, page)
     if not deleted:
         return

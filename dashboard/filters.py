@@ -8,11 +8,12 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import session, ui
-from dashboard.jobs import job_progress
+from dashboard.jobs import dataset_jobs
+from dashboard.model_names import label_name
 from dashboard.sample import sample_button
 from dashboard.strings import language, say, t
 from engine.labels import SENTIMENTS
-from guandian.services import datasets, items, jobs
+from guandian.services import datasets, items
 from guandian.services.datasets import Dataset, Kind
 from guandian.services.items import Facets, Filter
 
@@ -48,6 +49,11 @@ def pick_dataset(kind: Kind | None = "reviews") -> Dataset | None:
     return known[st.session_state[key]]
 
 
+def search_box(hint: str, key: str) -> str:
+    look: dict[str, Any] = {"label_visibility": "collapsed", "icon": ":material/search:"} | _KEPT
+    return st.text_input(t("common.search"), "", 100, key, placeholder=hint, **look).strip()
+
+
 def _several(name: str, options: Sequence[str], key: str, **look: Any) -> tuple[str, ...]:
     if len(options) < 2:
         return ()
@@ -66,7 +72,7 @@ def _pills(label: str, options: Sequence[Any], name_of: Callable[[Any], str], ke
 
 def _more_filters(facets: Facets, key: str) -> dict[str, Any]:
     more: dict[str, Any] = {
-        "labels": _pills(t("filters.labels"), SENTIMENTS[::-1], _label_name, f"{key}-labels"),
+        "labels": _pills(t("filters.labels"), SENTIMENTS[::-1], label_name, f"{key}-labels"),
         "ratings": _pills(t("filters.ratings"), sorted(facets.ratings), "{}★".format, f"{key}-ratings"),
         "skus": _several("skus", facets.skus, f"{key}-skus"),
     }
@@ -79,10 +85,6 @@ def _more_filters(facets: Facets, key: str) -> dict[str, Any]:
     more["corrected"] = st.checkbox(say(items.CORRECTED), key=f"{key}-corrected", **_KEPT) or None
     more["copies"] = False if st.checkbox(say(items.WITHOUT_COPIES), key=f"{key}-copies", **_KEPT) else None
     return more
-
-
-def _label_name(label: str) -> str:
-    return t(f"common.label.{label}")
 
 
 def describe(chosen: Filter) -> list[str]:
@@ -108,8 +110,11 @@ def _no_datasets() -> None:
         sample_button()
 
 
-def filter_bar() -> Scope | None:
-    """Draws the bar, and any job that is still filling the dataset. None if there is nothing to look at."""
+def filter_bar(whole: bool = False) -> Scope | None:
+    """Draws the bar, and any job that is still filling the dataset. None if there is nothing to look at.
+
+    `whole` is for a page that would mislead with a part of an import.
+    """
     if not session.cached(datasets.list_datasets, "reviews"):
         _no_datasets()
         return None
@@ -121,18 +126,10 @@ def filter_bar() -> Scope | None:
         facets = session.cached(items.facets, (dataset.id,))
         key = _key(dataset)
         products = _several("products", facets.products, f"{key}-products", label_visibility="collapsed")
-        search = st.text_input(
-            t("common.search"),
-            max_chars=100,
-            key=f"{key}-search",
-            placeholder=t("filters.search"),
-            label_visibility="collapsed",
-            icon=":material/search:",
-            **_KEPT,
-        )
+        search = search_box(t("filters.search"), f"{key}-search")
         with st.popover(t("filters.more"), icon=":material/tune:"), st.container(width=340):
             more = _more_filters(facets, key)
-    chosen = Filter((dataset.id,), products=products, search=search.strip(), **more)
+    chosen = Filter((dataset.id,), products=products, search=search, **more)
 
     with st.container():
         if phrases := describe(chosen):
@@ -140,13 +137,13 @@ def filter_bar() -> Scope | None:
                 badges = Markup().join(ui.badge(phrase, "accent") for phrase in phrases)
                 ui.html(Markup('<p class="gd-meta gd-chips">{}</p>').format(badges))
                 st.button(t("filters.clear"), type="tertiary", icon=":material/close:", on_click=_clear)
-        unfinished = jobs.list_jobs(*session.acting(), dataset_id=dataset.id, unfinished=True)
-        for job in unfinished:
-            job_progress(job.id)
+        incomplete = dataset_jobs(dataset.id)
     # Rows are stored before they are scored, and charts of unscored rows would say that nothing is there.
     scored = Filter((dataset.id,), labels=SENTIMENTS, placeholder=False)
-    if unfinished and not session.cached(items.count_items, scored):
-        ui.empty(t("filters.filling.title"), t("filters.filling.hint"), "hourglass_top")
+    waiting = whole and any(job.kind == "import" for job in incomplete)
+    if waiting or (incomplete and not session.cached(items.count_items, scored)):
+        if not incomplete[0].finished:
+            ui.empty(t("filters.filling.title"), t("filters.filling.hint"), "hourglass_top")
         return None
     if not dataset.size:
         ui.empty(t("filters.hollow.title"), t("filters.hollow.hint"), page="datasets")

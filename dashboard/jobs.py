@@ -29,7 +29,17 @@ def job_progress(job_id: int) -> jobs.Job:
     if not job.finished:
         _live(job_id)
     elif job.state == "failed":
-        ui.notice(say(job.message) if job.message else t("common.failed"), "error")
+        why = say(job.message) if job.message else t("common.failed")
+        ui.notice(t("datasets.broke_off", why=why) if job.kind == "import" else why, "error")
     elif job.state == "cancelled":
         ui.notice(t("common.job.cancelled"), "warning")
     return job
+
+
+def dataset_jobs(dataset_id: int) -> list[jobs.Job]:
+    """Shows and returns those under way, or else a last one that failed, lest a part pass for the whole."""
+    latest = jobs.list_jobs(*session.acting(), dataset_id=dataset_id)
+    unfinished = [job for job in latest if not job.finished]
+    return [
+        job_progress(job.id) for job in unfinished or latest[:1] if job.state not in ("done", "cancelled")
+    ]

@@ -1,6 +1,5 @@
 """One label for a page of items, or for all that a filter finds, with an undo."""
 
-import math
 from dataclasses import replace
 
 import streamlit as st
@@ -10,6 +9,7 @@ from dashboard import errors, session, ui
 from dashboard.annotator import annotator
 from dashboard.filters import no_match
 from dashboard.label_cards import answer_badges
+from dashboard.model_names import label_name
 from dashboard.strings import t
 from dashboard.tables import table
 from guandian.services import items, labels
@@ -45,34 +45,27 @@ def bulk_labelling(name: str | None, chosen: Filter, task: str) -> None:
     if _LAST in st.session_state:
         batch, label = st.session_state[_LAST]
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            ui.notice(t("label.bulk.done", n=batch.count, label=t(f"common.label.{label}")), "success")
+            ui.notice(t("label.bulk.done", n=batch.count, label=label_name(label)), "success")
             st.button(t("label.key.undo"), icon=":material/undo:", on_click=_undo, args=(name, batch.id))
     chosen = replace(chosen, placeholder=False)
     total = session.cached(items.count_items, chosen)
     if not total:
         no_match()
         return
-    pages, page_key = math.ceil(total / _PAGE_SIZE), f"bulk-page-{hash(chosen)}"
-    page = min(st.session_state.get(page_key, 1), pages) - 1
-    shown = session.cached(items.list_items, chosen, "imported", page, _PAGE_SIZE).items
-    with ui.panel(None):
+    with ui.panel(None), ui.paged(total, _PAGE_SIZE, f"bulk-page-{hash(chosen)}") as page:
+        shown = session.cached(
+            items.list_items, chosen, "imported", page.start // _PAGE_SIZE, _PAGE_SIZE
+        ).items
         with st.container(horizontal=True, vertical_alignment="center"):
             label = st.segmented_control(
                 t("label.bulk.label"),
                 labels.CHOICES[task][::-1],
-                format_func=lambda each: t(f"common.label.{each}"),
+                format_func=label_name,
                 key=f"bulk-label-{task}",
                 label_visibility="collapsed",
             )
-            scopes = {
-                t("label.bulk.page", n=len(shown)): Filter(
-                    chosen.datasets, ids=tuple(item.id for item in shown)
-                ),
-                t("label.bulk.all", n=total): chosen,
-            }
+            this_page = Filter(chosen.datasets, ids=tuple(item.id for item in shown))
+            scopes = {t("label.bulk.page", n=len(shown)): this_page, t("label.bulk.all", n=total): chosen}
             for words, scope in scopes.items():
                 st.button(words, disabled=label is None, on_click=_label, args=(name, scope, label))
         table([t("label.bulk.text"), t("label.bulk.label"), t("label.bulk.by")], map(_row, shown))
-        if pages > 1:
-            with st.container(horizontal_alignment="center"):
-                st.pagination(pages, key=page_key)

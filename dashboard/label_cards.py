@@ -6,8 +6,9 @@ import orjson
 from markupsafe import Markup
 
 from dashboard import session, ui
+from dashboard.account_widgets import person_name
 from dashboard.highlight import Mark, explained, found, marked
-from dashboard.review_card import facts, review_markup
+from dashboard.review_card import aspect_badges, facts, review_markup
 from dashboard.strings import t
 from engine.comparison import gist
 from guandian.services import labels, scoring
@@ -15,16 +16,12 @@ from guandian.services.items import Item
 from guandian.services.labelling import Turn
 from guandian.services.queues import Queue
 
-_SIGNS = {"negative": "−", "neutral": "·", "positive": "+"}
-
 
 def answer_badges(answer: str | Sequence[str]) -> Markup:
     """A label, or the gist of a list of opinions."""
     if isinstance(answer, str):
         return ui.badge(t(f"common.label.{answer}"), answer)
-    pairs = (each.split(":") for each in answer)
-    badges = [ui.badge(f"{t(f'common.aspect.{aspect}')} {_SIGNS[side]}", side) for aspect, side in pairs]
-    return Markup(" ").join(badges) or ui.badge(t("label.no_opinions"))
+    return aspect_badges(each.split(":") for each in answer) or ui.badge(t("label.no_opinions"))
 
 
 def label_badges(task: str, value: str) -> Markup:
@@ -88,7 +85,7 @@ def _votes(item: Item, task: str) -> Markup:
     history = labels.label_history(*session.acting(), item.id)
     latest = {each.user: each.value for each in history if each.stands and each.task == task and each.value}
     vote = Markup('<span class="gd-vote">{} {}</span>')
-    return _line(vote.format(name, label_badges(task, value)) for name, value in latest.items())
+    return _line(vote.format(person_name(name), label_badges(task, value)) for name, value in latest.items())
 
 
 def is_hidden(turn: Turn, queue: Queue, blind: bool) -> bool:

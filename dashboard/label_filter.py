@@ -6,6 +6,8 @@ from typing import Any
 import streamlit as st
 
 from dashboard import session
+from dashboard.filters import search_box
+from dashboard.model_names import label_name
 from dashboard.strings import t
 from engine.labels import ASPECTS
 from guandian.services import items, labels
@@ -26,13 +28,8 @@ def dataset_filter(dataset: Dataset) -> Filter:
         )
 
     with st.container(horizontal=True, gap="xsmall"):
-        key, hint = f"label-filter-{dataset.id}-search", t("label.filter.search")
-        search = st.text_input(
-            t("common.search"), "", 100, key, placeholder=hint, icon=":material/search:", **kept
-        )
-        predicted = several(
-            "predicted", labels.CHOICES[dataset.task][::-1], lambda each: t(f"common.label.{each}")
-        )
+        search = search_box(t("label.filter.search"), f"label-filter-{dataset.id}-search")
+        predicted = several("predicted", labels.CHOICES[dataset.task][::-1], label_name)
         ratings, products = (
             several("ratings", facets.ratings, "{}★".format),
             several("products", facets.products),
@@ -47,7 +44,7 @@ def dataset_filter(dataset: Dataset) -> Filter:
         (dataset.id,),
         ratings=ratings,
         products=products,
-        search=search.strip(),
+        search=search,
         aspect=aspect,
         predicted=predicted,
     )

@@ -1,6 +1,6 @@
 """One review: its text with the words that decided it, and its label, which can be corrected in place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -19,6 +19,7 @@ from guandian.services import labels, models, scoring
 from guandian.services.items import Filter, Item
 
 _EDITING = "editing-opinions"
+_SIGNS = {"negative": "−", "neutral": "·", "positive": "+"}
 
 
 @lru_cache(maxsize=2000)
@@ -29,6 +30,11 @@ def _spans(text: str, model_version: str) -> tuple[Span, ...]:
 def _sentiments(item: Item) -> tuple[str | None, str | None]:
     """What the complaints of the text and the follow-up were checked against."""
     return (item.predicted, item.follow_up_label) if item.opinions_source == "model" else (None, None)
+
+
+def shows_reasons(why: Filter) -> bool:
+    """Whether its reviews have the model's reasons marked, and not the words that were sought."""
+    return not (why.hazards or why.issue or why.complains or why.aspect or why.polarity)
 
 
 def _highlighted(
@@ -84,6 +90,13 @@ def review_markup(item: Item, why: Filter | None = None, by: Weight = "contribut
     return Markup('<article class="gd-review">{}</article>').format(body)
 
 
+def aspect_badges(opinions: Iterable[Sequence[str]]) -> Markup:
+    """Each opinion is an aspect and a polarity."""
+    return Markup(" ").join(
+        ui.badge(f"{t(f'common.aspect.{aspect}')} {_SIGNS[side]}", side) for aspect, side in opinions
+    )
+
+
 def _verdict(item: Item) -> Markup:
     """Who gave the label, and the aspects that the review speaks of."""
     if item.placeholder:
@@ -99,9 +112,9 @@ def _verdict(item: Item) -> Markup:
     spoken_of = dict.fromkeys(
         (each.aspect, each.polarity) for each in item.opinions + item.follow_up_opinions
     )
-    signs = dict(zip(SENTIMENTS, ("−", "·", "+"), strict=True))
-    badges = (ui.badge(f"{t(f'common.aspect.{aspect}')} {signs[side]}", side) for aspect, side in spoken_of)
-    return Markup('<p class="gd-meta gd-chips">{}<span>{}</span></p>').format(Markup().join(badges), source)
+    return Markup('<p class="gd-meta gd-chips">{}<span>{}</span></p>').format(
+        aspect_badges(spoken_of), source
+    )
 
 
 @errors.callback
@@ -170,8 +183,9 @@ def review_card(
     on_change: Callable[[], None] = lambda: None,
 ) -> None:
     key = f"{key}-{item.id}"
+    review = review_markup(item, why, by)  # first, so that a model which fails leaves no empty card
     with st.container(border=True, gap="xsmall", key=f"gd-card-{key}"):
-        ui.html(review_markup(item, why, by))
+        ui.html(review)
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             ui.html(_verdict(item))
             with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"):

@@ -1,16 +1,15 @@
 """A sorted, paged list of reviews, with its export."""
 
-import math
 from functools import partial
 from typing import get_args
 
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard import session, ui
+from dashboard import errors, session, ui
 from dashboard.filters import no_match
 from dashboard.highlight import Mark, Weight, marked
-from dashboard.review_card import review_card
+from dashboard.review_card import review_card, shows_reasons
 from dashboard.strings import language, t
 from engine.writers import MEDIA_TYPES
 from guandian.services import export, items
@@ -36,27 +35,20 @@ def export_menu(chosen: Filter, key: str) -> None:
             )
 
 
-def _legend(by: Weight, total: int) -> None:
+def _legend(by: Weight) -> Markup:
     tones = ("warning",) if by == "attention" else ("positive", "negative")
     names = {tone: t(f"reviews.legend.{tone}") for tone in tones}
-    keys = (marked(name, [Mark(0, len(name), tone, 0.6)]) for tone, name in names.items())
-    line = Markup('<p class="gd-meta"><strong class="gd-count">{}</strong>{}</p>')
-    ui.html(line.format(t("reviews.count", n=total), Markup().join(keys)))
+    return Markup().join(marked(name, [Mark(0, len(name), tone, 0.6)]) for tone, name in names.items())
 
 
 def _controls(chosen: Filter, key: str, total: int) -> tuple[str, Weight]:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"gd-tools-{key}"):
         by: Weight = st.session_state.get(f"{key}-by", "contribution")
-        _legend(by, total)
-        st.segmented_control(
-            t("reviews.highlight"),
-            get_args(Weight),
-            default="contribution",
-            required=True,
-            format_func=lambda weight: t(f"reviews.weight.{weight}"),
-            key=f"{key}-by",
-            label_visibility="collapsed",
-        )
+        line = Markup('<p class="gd-meta"><strong class="gd-count">{}</strong>{}</p>')
+        ui.html(line.format(t("reviews.count", n=total), _legend(by) if shows_reasons(chosen) else ""))
+        if shows_reasons(chosen):
+            names = {weight: t(f"reviews.weight.{weight}") for weight in get_args(Weight)}
+            ui.switch(t("reviews.highlight"), names, f"{key}-by", label_visibility="collapsed")
         sort = st.selectbox(
             t("reviews.sort_by"),
             _SORTS,
@@ -84,31 +76,13 @@ def review_list(chosen: Filter, key: str) -> None:
         no_match()
         return
     sort, by = _controls(chosen, key, total)
-
-    pages = max(1, math.ceil(total / PAGE_SIZE))
-    page_key = f"{key}-page-{hash((chosen, sort))}"
-    page = min(st.session_state.get(page_key, 1), pages)
-    shown = (
-        _again(chosen, held)
-        if held
-        else session.cached(items.list_items, chosen, sort, page - 1, PAGE_SIZE).items
-    )
-    hold = partial(st.session_state.update, {f"{key}-held": tuple(item.id for item in shown)})
-    with st.container(gap="xsmall", key=f"gd-list-{key}"):
+    with ui.paged(total, PAGE_SIZE, f"{key}-page-{hash((chosen, sort))}") as page, errors.shown():
+        if held:
+            shown = _again(chosen, held)
+        else:
+            shown = list(
+                session.cached(items.list_items, chosen, sort, page.start // PAGE_SIZE, PAGE_SIZE).items
+            )
+        hold = partial(st.session_state.update, {f"{key}-held": tuple(item.id for item in shown)})
         for item in shown:
             review_card(item, key, why=chosen, by=by, on_change=hold)
-    if pages > 1:
-        with st.container(horizontal_alignment="center"):
-            st.pagination(pages, key=page_key, on_change=_note_turn, args=(key,))
-    _scroll_up_after_a_turn(key)
-
-
-def _note_turn(key: str) -> None:
-    st.session_state[f"{key}-turns"] = st.session_state.get(f"{key}-turns", 0) + 1
-
-
-def _scroll_up_after_a_turn(key: str) -> None:
-    if turns := st.session_state.get(f"{key}-turns"):
-        # A script runs when its text changes, hence the count.
-        top = f"document.querySelector('.st-key-gd-tools-{key}')"
-        ui.script(f"{top}?.scrollIntoView({{block: 'center'}}) // {turns}")

@@ -47,14 +47,15 @@ def acting() -> tuple[Workspace, User]:
     return workspace(), user()
 
 
-@lru_cache(maxsize=256)
-def _answer(service: Callable[..., Any], asker: User, revision: int, *arguments: Hashable) -> Any:
-    return service(workspace(), asker, *arguments)
+@lru_cache(maxsize=1)
+def _answers(revision: int) -> Callable[..., Any]:
+    """Those of an earlier revision will never be asked for again, and are dropped together."""
+    return lru_cache(maxsize=256)(lambda service, *arguments: service(workspace(), *arguments))
 
 
 def cached(service: Callable[..., T], *arguments: Hashable) -> T:
     """A reading service's answer, kept for this user until any process changes the store."""
-    return _answer(service, user(), workspace().revision(), *arguments)
+    return _answers(workspace().revision())(service, user(), *arguments)
 
 
 def choose_dataset(dataset_id: int | None) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard import errors, session, ui
-from dashboard.account_widgets import local_minute
+from dashboard.account_widgets import local_minute, person_name
 from dashboard.strings import t
 from dashboard.tables import table
 from engine.labels import Task
@@ -54,7 +54,7 @@ def progress_tab(dataset: Dataset, task: Task) -> None:
             ],
             (
                 [
-                    each.name,
+                    person_name(each.name),
                     f"{sum(each.methods.values()):,}",
                     *(f"{each.methods.get(method, 0):,}" for method in used),
                     f"{each.skipped:,}",
@@ -69,7 +69,7 @@ def progress_tab(dataset: Dataset, task: Task) -> None:
                 [t("team.who"), t("team.pairs.items"), t("team.pairs.agreed"), t("team.pairs.kappa")],
                 (
                     [
-                        f"{pair.one} · {pair.other}",
+                        f"{person_name(pair.one)} · {person_name(pair.other)}",
                         f"{pair.items:,}",
                         f"{pair.agreed / pair.items:.0%}",
                         _figure(pair.kappa),

@@ -8,8 +8,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import errors, session, ui
-from dashboard.account_widgets import local_minute
+from dashboard.account_widgets import local_minute, person_name
 from dashboard.annotator import annotator, picked_name
+from dashboard.filters import search_box
 from dashboard.label_cards import answer_badges, label_badges, plain
 from dashboard.model_training import labelled_upload
 from dashboard.strings import t
@@ -18,7 +19,7 @@ from engine.labels import Task
 from engine.writers import MEDIA_TYPES
 from guandian.services import datasets, label_files, labels, team
 from guandian.services.access import FILLED_WITH, MAX_NAME_LENGTH, Dataset
-from guandian.services.items import Filter
+from guandian.services.items import Filter, Item
 from guandian.services.labels import LabelRecord
 from guandian.users import Permission
 
@@ -30,53 +31,41 @@ _FORMATS: dict[label_files.LabelFormat, str] = {
 }
 
 
-def _paged(rows: Sequence[object], key: str) -> slice:
-    pages = -(-len(rows) // _PAGE_SIZE)
-    page = st.pagination(pages, key=f"{key}-{pages}") if pages > 1 else 1
-    return slice((page - 1) * _PAGE_SIZE, page * _PAGE_SIZE)
-
-
 def _event(record: LabelRecord, history: Sequence[LabelRecord]) -> list[str]:
     about = next((each for each in history if each.id == record.undoes), record)
     said = label_badges(about.task, about.value or "")
     if record.undoes:
-        how = t("team.history.undid", name=about.user)
+        how = t("team.history.undid", name=person_name(about.user))
     else:
         how = t("team.history.ruling") if record.adjudicated else t(f"team.method.{record.method}")
     return [
         local_minute(record.created_at),
-        record.user,
+        person_name(record.user),
         said if record.stands else Markup("<s>{}</s>").format(said),
         how,
     ]
 
 
+def _history(item: Item) -> None:
+    history = session.cached(labels.label_history, item.id)
+    with st.container(border=True, gap="xsmall", key=f"gd-card-history-{item.id}"):
+        ui.html(plain(item))
+        if item.label and item.predicted:
+            now = Markup('<p class="gd-meta gd-chips"><span>{}</span>{}<span>{}</span><span>{}</span>{}</p>')
+            source = t(f"team.source.{item.label_source}")
+            label, predicted = answer_badges(item.label), answer_badges(item.predicted)
+            ui.html(now.format(t("team.history.now"), label, source, t("label.suggestion"), predicted))
+        table([], (_event(record, history) for record in history))
+
+
 def history_tab(dataset: Dataset, task: Task) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        search = st.text_input(
-            t("common.search"),
-            max_chars=100,
-            key="history-search",
-            placeholder=t("filters.search"),
-            label_visibility="collapsed",
-            icon=":material/search:",
-        )
-        found = session.cached(team.lately_labelled, Filter((dataset.id,), search=search.strip()))
-        page = _paged(found, f"history-{dataset.id}")
+    chosen = Filter((dataset.id,), search=search_box(t("filters.search"), "history-search"))
+    found = session.cached(team.lately_labelled, chosen)
     if not found:
         ui.empty(t("team.history.none"), icon="history")
-    for item in found[page]:
-        history = session.cached(labels.label_history, item.id)
-        with st.container(border=True, gap="xsmall", key=f"gd-card-history-{item.id}"):
-            ui.html(plain(item))
-            if item.label and item.predicted:
-                now = Markup(
-                    '<p class="gd-meta gd-chips"><span>{}</span>{}<span>{}</span><span>{}</span>{}</p>'
-                )
-                source = t(f"team.source.{item.label_source}")
-                label, predicted = answer_badges(item.label), answer_badges(item.predicted)
-                ui.html(now.format(t("team.history.now"), label, source, t("label.suggestion"), predicted))
-            table([], (_event(record, history) for record in history))
+    with ui.paged(len(found), _PAGE_SIZE, f"history-{hash(chosen)}") as page:
+        for item in found[page]:
+            _history(item)
 
 
 @errors.callback
@@ -85,34 +74,29 @@ def _withdraw(batch_id: int) -> None:
     ui.toast(t("team.batches.withdrawn", n=count), "undo")
 
 
+def _batch(batch: team.BatchRecord) -> None:
+    user, line = session.user(), Markup('<p class="gd-meta"><b>{}</b>{}<span>{}</span><span>{}</span></p>')
+    card = st.container(border=True, key=f"gd-card-batch-{batch.id}")
+    with card, st.container(horizontal=True, vertical_alignment="center"):
+        count = t("team.batches.count", standing=batch.standing, n=batch.size)
+        method = ui.badge(t(f"team.method.{batch.method}"))
+        ui.html(line.format(person_name(batch.user), method, count, local_minute(batch.created_at)))
+        if batch.standing and (batch.user_id == user.id or user.can(Permission.REVIEW)):
+            with st.popover(t("team.batches.withdraw"), key=f"ask-withdraw-{batch.id}"):
+                ui.caption(t("team.batches.warning"))
+                words = t("team.batches.confirm", n=batch.standing)
+                st.button(words, f"withdraw-{batch.id}", on_click=_withdraw, args=(batch.id,), type="primary")
+
+
 def batches_tab(dataset: Dataset, task: Task) -> None:
-    batches, user = session.cached(team.list_batches, dataset.id), session.user()
+    batches = session.cached(team.list_batches, dataset.id)
     if not batches:
         ui.empty(t("team.batches.none"), t("team.batches.note"), "layers")
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        ui.caption(t("team.batches.note"))
-        page = _paged(batches, f"batches-{dataset.id}")
-    line = Markup('<p class="gd-meta"><b>{}</b>{}<span>{}</span><span>{}</span></p>')
-    for batch in batches[page]:
-        card = st.container(border=True, key=f"gd-card-batch-{batch.id}")
-        with card, st.container(horizontal=True, vertical_alignment="center"):
-            count = t("team.batches.count", standing=batch.standing, n=batch.size)
-            ui.html(
-                line.format(
-                    batch.user,
-                    ui.badge(t(f"team.method.{batch.method}")),
-                    count,
-                    local_minute(batch.created_at),
-                )
-            )
-            if batch.standing and (batch.user_id == user.id or user.can(Permission.REVIEW)):
-                with st.popover(t("team.batches.withdraw"), key=f"ask-withdraw-{batch.id}"):
-                    ui.caption(t("team.batches.warning"))
-                    words = t("team.batches.confirm", n=batch.standing)
-                    st.button(
-                        words, f"withdraw-{batch.id}", on_click=_withdraw, args=(batch.id,), type="primary"
-                    )
+    ui.caption(t("team.batches.note"))
+    with ui.paged(len(batches), _PAGE_SIZE, f"batches-{dataset.id}") as page:
+        for batch in batches[page]:
+            _batch(batch)
 
 
 def import_form(dataset: Dataset | None) -> None:

@@ -22,7 +22,6 @@ COLOURS = {
     "oppose": _ORANGE,
 }
 SEQUENTIAL = ("#F3F7FB", "#C9DDF0", "#86B4DD", _BLUE, "#173F68")
-DIVERGING = ("#B4481A", "#EDA47A", "#F4F4F4", "#86B4DD", "#1F5F9B")
 CATEGORICAL = (ACCENT, "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#7A7F87")
 
 # The system's own fonts: nothing to download, and the Chinese face that each reader is used to.

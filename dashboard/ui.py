@@ -1,12 +1,14 @@
 """The pieces that pages are laid out with. Each takes plain text and shows it as text."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import streamlit as st
 from markupsafe import Markup, escape
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dashboard import navigation
 
@@ -16,6 +18,7 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit looks for these after Markdown's escapes are gone: emoji codes, links, addresses, arrows.
 _AFTER_ESCAPES = re.compile(r":(?=[\w+/-]+:|//)|www(?=\.)|(?<=\w)@|[-<](?=[->])|[<>~](?==)", re.A | re.I)
 _WORD_JOINER = "\u2060"
+_MOST_SEGMENTS = 2  # more wrap on a phone, where only pills still look whole
 
 _NOTICES = {
     "info": (st.info, ":material/info:"),
@@ -47,6 +50,11 @@ def html(markup: str) -> None:
 def script(code: str) -> None:
     """Runs our own JavaScript. Never put a user's words in it."""
     st.html(f'<span class="gd-script"></span><script>{code}</script>', unsafe_allow_javascript=True)
+
+
+def scroll_to(key: str, occasion: int = 0) -> None:
+    """Brings the container with this key into view, once for each occasion: a script runs when it changes."""
+    script(f"document.querySelector('.st-key-{key}')?.scrollIntoView() // {occasion}")
 
 
 def icon_markup(name: str) -> Markup:
@@ -94,21 +102,41 @@ def notice(text: str, kind: Literal["info", "success", "warning", "error"] = "in
     show(md(text), icon=icon)
 
 
-def switch(label: str, names: Mapping[T, str], key: str, default: T | None = None) -> T:
+def switch(label: str, names: Mapping[T, str], key: str, default: T | None = None, **look: Any) -> T:
     """A row of choices, of which one is always on: `default`, or else the first."""
     first = next(iter(names)) if default is None else default
     if len(names) == 1:
         return first
-    return st.segmented_control(
+    return (st.pills if len(names) > _MOST_SEGMENTS else st.segmented_control)(
         label,
         list(names),
         default=first,
         required=True,
         format_func=lambda option: md(names[option]),
         key=key,
-        label_visibility="collapsed",
-        size="small",
+        **(look or {"label_visibility": "collapsed", "size": "small"}),
     )
+
+
+@contextmanager
+def paged(total: int, size: int, key: str) -> Iterator[slice]:
+    """The rows to draw in the block, which gets a pager under it. Give a new key for other rows."""
+    body = st.container(gap="xsmall", key=(name := f"gd-page-{abs(hash(key))}"))
+    page, turned = 1, f"{key}-turned"
+    if total > size:
+        with st.container(horizontal_alignment="center"):
+            page = st.pagination(
+                -(-total // size), key=key, on_change=lambda: st.session_state.update({turned: True})
+            )
+    with body:
+        yield slice((page - 1) * size, page * size)
+    if st.session_state.pop(turned, False):
+        scroll_to(name, page)
+
+
+def file_name(upload: UploadedFile) -> str:
+    """Browsers send a double quote in it as %22."""
+    return upload.name.replace("%22", '"')
 
 
 def caption(text: str) -> None:

@@ -111,6 +111,8 @@ def test_an_alert_a_comparison_and_a_hazard_lead_to_their_reviews(app, shop):
     close(app)
 
     app.click("Needs attention", role="link")
+    expect(app.page.locator(".gd-review").first).to_be_visible()
+    expect(app.page.get_by_role("radio", name="Attention")).to_have_count(0)  # it would change no mark
     app.click("Open the reviews: Food safety")
     expect(app.page.locator(".gd-takeaway")).to_contain_text(f"{listed(app)} reviews use food-safety words")
 
