@@ -35,7 +35,7 @@ def _sources(attempt: int) -> list[Source]:
     text = paste.text_area(t("datasets.paste_hint"), height=160, key=f"pasted-{attempt}")
     # A text area reports its text when it loses the focus, and this button is where the focus can go.
     paste.button(t("datasets.preview"))
-    sources = [Source(file.file_id, file.name, file.getvalue()) for file in files]
+    sources = [Source(file.file_id, ui.file_name(file), file.getvalue()) for file in files]
     if text.strip():
         sources.append(Source(f"pasted-{hash(text)}", t("datasets.pasted"), text.encode(errors="replace")))
     return sources
@@ -134,7 +134,9 @@ def _destination(suggestion: str, attempt: int) -> str | int:
         )
         if existing:
             return existing
-    return st.text_input(t("datasets.name"), suggestion, key=f"name-{attempt}-{suggestion}")
+    # Scrapers give every product's file one name, and a rival's reviews cannot be taken out again.
+    free = datasets.free_name(*session.acting(), suggestion)
+    return st.text_input(t("datasets.name"), free, key=f"name-{attempt}-{free}")
 
 
 def import_form() -> None:
@@ -148,11 +150,13 @@ def import_form() -> None:
         return
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        destination = _destination(PurePath(files[0].name).stem[:60], attempt)
+        destination = _destination(PurePath(files[0].name).stem[:60].strip() or t("datasets.new"), attempt)
         label = t("datasets.import", n=sum(len(file.reviews) for file in files))
         clicked = st.button(label, type="primary", icon=":material/upload:", key=f"import-{attempt}")
     if clicked:
         with errors.shown(), st.spinner(t("datasets.starting")):
+            if isinstance(destination, str):
+                destination = datasets.free_name(*session.acting(), destination)
             job = importing.start_import(*session.acting(), destination, files)
             st.session_state.update({"last-import": job.id, "import-round": attempt + 1})
             session.choose_dataset(job.dataset_id)

@@ -19,7 +19,8 @@ def _imports() -> None:
         elif job.id != st.session_state.get("last-import"):
             continue
         done = job.state == "done"
-        with ui.panel(t("datasets.done") if done else t("datasets.under_way"), key=f"job-{job.id}"):
+        with ui.panel(t("datasets.done") if done else t("datasets.under_way"), key=f"gd-job-{job.id}"):
+            ui.scroll_to(f"gd-job-{job.id}")  # the button that starts it is a screen further down
             job_progress(job.id)
             if done:
                 import_lines(importing.import_reports(*session.acting(), job_id=job.id), "last")

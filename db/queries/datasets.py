@@ -28,20 +28,13 @@ def get(connection: Connection, viewer_id: int | None, dataset_id: int) -> AnyRo
 
 
 def listed(
-    connection: Connection,
-    viewer_id: int | None,
-    *,
-    deleted: bool = False,
-    kind: str | None = None,
-    name: str | None = None,
+    connection: Connection, viewer_id: int | None, *, deleted: bool = False, kind: str | None = None
 ) -> Sequence[AnyRow]:
     """The newest first."""
     in_use = datasets.c.deleted_at.is_(None)
     query = _visible(viewer_id).where(~in_use if deleted else in_use)
     if kind is not None:
         query = query.where(datasets.c.kind == kind)
-    if name is not None:
-        query = query.where(datasets.c.name == name)
     return connection.execute(query.order_by(datasets.c.id.desc())).all()
 
 

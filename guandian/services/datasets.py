@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from itertools import count
 
+from sqlalchemy import Connection
+
 from db.queries import audit, datasets, items, jobs
 from db.statements import BATCH_SIZE
 from db.tables.base import now
@@ -64,6 +66,17 @@ def open_dataset(workspace: Workspace, user: User, name: str, kind: Kind = "revi
         return dataset_to_fill(connection, user, name, kind)
 
 
+def free_name(workspace: Workspace, user: User, name: str) -> str:
+    """A name for a new dataset: this one, with a number after it if the user has taken it."""
+    with workspace.read() as connection:
+        return _free_name(connection, user.id, tidy_name(name))
+
+
+def _free_name(connection: Connection, owner_id: int, name: str, dataset_id: int | None = None) -> str:
+    names = (name if number == 1 else f"{name} ({number})" for number in count(1))
+    return next(each for each in names if datasets.owned(connection, owner_id, each) in (None, dataset_id))
+
+
 def rename_dataset(workspace: Workspace, user: User, dataset_id: int, name: str) -> Dataset:
     name = tidy_name(name)
     with workspace.write() as connection:
@@ -92,8 +105,7 @@ def restore_dataset(workspace: Workspace, user: User, dataset_id: int) -> Datase
     """If its name has been taken meanwhile, it comes back with a number after it."""
     with workspace.write() as connection:
         dataset = require_dataset(connection, user, dataset_id, manage=True, deleted=True)
-        names = (dataset.name if number == 1 else f"{dataset.name} ({number})" for number in count(1))
-        name = next(n for n in names if datasets.owned(connection, dataset.owner_id, n) in (None, dataset_id))
+        name = _free_name(connection, dataset.owner_id, dataset.name, dataset_id)
         datasets.change(connection, dataset_id, name=name, deleted_at=None)
         audit.record(connection, user.id, "dataset.restore", name)
     rescoring.catch_up(workspace, user, dataset_id)

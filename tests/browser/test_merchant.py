@@ -157,6 +157,17 @@ def test_a_text_column_that_is_not_recognised_can_be_chosen(app):
     assert [row["text"] for row in exported] == ["ok", "bad", "good"]
 
 
+def test_a_second_file_of_the_same_name_gets_a_dataset_of_its_own_and_its_outcome_is_in_view(visit, server):
+    app = visit(server, height=600)
+    app.open("datasets")
+    for rows, name in ((ROWS[:2], "comments"), (ROWS[2:], "comments (2)")):
+        upload(app, ("comments.csv", reviews_csv(HEADER, rows)))
+        expect(app.page.get_by_role("textbox", name="Dataset name")).to_have_value(name)
+        app.click(f"Import {len(rows)} reviews")
+        expect(app.page.get_by_text(f"comments.csv: {len(rows)} rows").first).to_be_in_viewport()
+        assert len(server.json("export", "--dataset", name)) == len(rows)
+
+
 def test_pasted_reviews_can_be_renamed_deleted_restored_and_purged(app):
     app.open("datasets")
     app.click("Paste text", role="tab")

@@ -9,8 +9,6 @@ from tests.browser.harness import reviews_csv
 
 # No slash, so that it can name a file. Every tag and link in it, once parsed, leaves an element naming "zq".
 AWKWARD = """<img src=zq>![a](zq)**b**=HYPERLINK("zq")%{x}'"""
-# Browsers send a double quote in a file's name as %22.
-FILE = AWKWARD.replace('"', "'")
 # Official titles are often letter-spaced, so they are read without spaces.
 TITLE = AWKWARD.replace(" ", "")
 # Charts cut longer names.
@@ -29,7 +27,7 @@ def shop():
 
 
 def upload(app, content, suffix):
-    file = {"name": FILE + suffix, "mimeType": "text/plain", "buffer": content}
+    file = {"name": AWKWARD + suffix, "mimeType": "text/plain", "buffer": content}
     app.page.locator('[data-testid="stFileUploader"]:visible input').first.set_input_files(file)
 
 
@@ -54,11 +52,11 @@ def as_merchant(app, go):
     go("datasets")
     upload(app, shop(), ".csv")
     expect(app.page.get_by_role("button", name="Import 120 reviews")).to_be_visible()
-    shows(app, f"{FILE}.csv · 120 reviews")
+    shows(app, f"{AWKWARD}.csv · 120 reviews")
     app.page.get_by_role("button", name="Import 120 reviews").click()
     expect(app.page.get_by_text("Import finished")).to_be_visible()
-    shows(app, f"{FILE}.csv: 120 rows")
-    go("overview", FILE, PRODUCT, RIVAL, SKU)
+    shows(app, f"{AWKWARD}.csv: 120 rows")
+    go("overview", AWKWARD, PRODUCT, RIVAL, SKU)
     app.click_mark("skus", trace=0, point=0)
     shows(app, f"{SKU} · Negative", f"很失望{AWKWARD}", within='[role="dialog"]')
     app.page.keyboard.press("Escape")
@@ -67,7 +65,7 @@ def as_merchant(app, go):
     shows(app, f"非常满意{AWKWARD}119")
     go("aspects", PRODUCT, RIVAL)
     go("fix_first", "很失望<img src=zq>")
-    go("changes", FILE)
+    go("changes", AWKWARD)
     go("compare", PRODUCT, RIVAL)
     go("attention", f"很失望{AWKWARD}", SKU)
 
@@ -101,7 +99,7 @@ def as_official(app, go):
     upload(app, reviews_csv(("sentence", "target"), [(f"禁止{AWKWARD}。", AWKWARD)]), ".stance.csv")
     app.page.get_by_role("button", name="Analyse the table").click()
     expect(app.page.locator(".gd-grid th").last).to_have_text(AWKWARD)
-    shows(app, f"{FILE}.stance", f"禁止{AWKWARD}。")
+    shows(app, f"{AWKWARD}.stance", f"禁止{AWKWARD}。")
 
 
 def as_annotator(app, go):
@@ -125,7 +123,7 @@ def as_annotator(app, go):
     go("models")
     app.click("Evaluate", "tab")
     upload(app, reviews_csv(("text", "label"), [("很好吃", 1), ("太差了", 0)]), ".csv")
-    expect(app.page.get_by_text(f"{FILE}.csv: ")).to_be_visible()
+    expect(app.page.get_by_text(f"{AWKWARD}.csv: ")).to_be_visible()
 
 
 def as_administrator(app, go):

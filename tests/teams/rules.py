@@ -24,7 +24,7 @@ SERVICES = {
         people: list_users""",
     Rule(ANYONE): """
         accounts: colleagues
-        datasets: list_datasets
+        datasets: list_datasets free_name
         evaluating: evaluate_file
         jobs: list_jobs
         logins: change_password
