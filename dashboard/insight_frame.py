@@ -20,10 +20,10 @@ _REPORTS: dict[report.ReportFormat, str] = {"html": "text/html", "xlsx": MEDIA_T
 _MOST_REVIEWS = 10**9
 
 
-def open_page(page: str) -> Scope | None:
+def open_page(page: str, whole: bool = False) -> Scope | None:
     """Draws the heading and the filters. None if there are no reviews to show."""
     ui.header(t(f"nav.{page}"), t(f"insights.lead.{page}"))
-    scope = filter_bar()
+    scope = filter_bar(whole)
     if scope is None:
         return None
     basis = session.cached(selection.basis, scope.filter)

@@ -60,7 +60,7 @@ def _hazards(found: Attention) -> Finding:
 
 
 def render() -> None:
-    scope = open_page("attention")
+    scope = open_page("attention", whole=True)  # an import looks for these reviews last
     if scope is None:
         return
     found = session.cached(attention.attention, scope.filter)

@@ -5,6 +5,7 @@ from markupsafe import Markup
 
 from dashboard import session, ui
 from dashboard.annotator import ask_for_name, has_datasets, name_button, pick_work, picked_name
+from dashboard.jobs import dataset_jobs
 from dashboard.label_bulk import bulk_labelling
 from dashboard.label_cards import answer_badges
 from dashboard.label_deck import deck
@@ -60,6 +61,8 @@ def render() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="gd-filters"):
         dataset, task = pick_work()
         name_button(name)
+    with st.container():
+        dataset_jobs(dataset.id)
     if task == "opinions":
         _one_by_one(name, dataset, task)
         return

@@ -1,4 +1,4 @@
-"""A damaged model and a lost database each give one message, on the page and in the server's window."""
+"""A damaged model, a lost database and a stopped server each give one message."""
 
 from contextlib import ExitStack
 from dataclasses import replace
@@ -14,6 +14,7 @@ from guandian.settings import Settings
 from guandian.users import LOCAL_USER
 from guandian.workspace import Workspace
 from tests.browser.harness import Server
+from tests.browser.test_merchant import upload
 from tests.browser.test_models import try_text
 from tests.conftest import POSTGRES, postgres_database
 
@@ -24,7 +25,7 @@ def says_only(app, words):
     assert "Traceback" not in app.server.log.read_text(encoding="utf-8")
 
 
-def test_a_damaged_model_is_one_message(visit, tmp_path):
+def test_a_damaged_model_is_one_message_and_what_it_stopped_does_not_pass_for_done(visit, tmp_path):
     with Workspace.open(Settings(home=tmp_path)) as workspace:
         shipped = model_files.shipped("agrimfln")
         own = models.store_model(
@@ -38,6 +39,21 @@ def test_a_damaged_model_is_one_message(visit, tmp_path):
         app.open("try_it")
         try_text(app, "很好吃")
         says_only(app, "is damaged")
+        expect(app.page.locator(".gd-readings h3")).to_have_count(3)
+
+        app.open("datasets")
+        upload(app, ("tea.txt", "茶叶发霉了\n很好喝\n".encode()))
+        app.click("Import 2 reviews")
+        says_only(app, "The import broke off")
+        for page in ("Fix first", "Needs attention"):
+            app.click(page, role="link")
+            says_only(app, "The import broke off")
+            expect(app.page.locator(".gd-empty, .gd-takeaway")).to_have_count(0)
+
+        server.stop()
+        words = app.page.get_by_role("dialog").evaluate("box => getComputedStyle(box, '::after').content")
+        assert "Guandian is not answering" in words
+        expect(app.page.get_by_text("Connection error")).to_be_hidden()
 
 
 @pytest.mark.skipif(not POSTGRES, reason="needs GUANDIAN_TEST_POSTGRES")
