@@ -1,14 +1,15 @@
 """Each model's card, and the choice of the one in use."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import streamlit as st
 from markupsafe import Markup
 
 from dashboard import errors, session, ui
+from dashboard.account_widgets import person_name
 from dashboard.jobs import job_progress
 from dashboard.model_names import architecture_name, label_name, model_name
-from dashboard.strings import subject, t
+from dashboard.strings import say, subject, t
 from guandian.services import models
 from guandian.services.models import ModelVersion
 from guandian.users import Permission
@@ -36,19 +37,32 @@ def _set_name(name: str) -> str:
     return t(key) if key in subject("models") else name
 
 
+def _credits(model: ModelVersion) -> list[str]:
+    """Cards are in English. Any other line, such as the name of a user's file, is shown as it is."""
+    known = {each.en: each for key, each in subject("models").items() if key.startswith("models.credit.")}
+    lines = [say(known[line]) if line in known else line for line in model.card.data]
+    if stock := model.detail.get("stock"):
+        lines[-1:] = [t("retrain.data", n=stock["learn"], datasets=len(stock["datasets"]))]
+    return lines
+
+
 def figures_table(model: ModelVersion) -> Markup:
-    rows = [
-        Markup("<tr><th>{}</th><td>{}</td><td>{}</td></tr>").format(
-            _set_name(name), *(f"{figures[each]:.1%}" if each in figures else "–" for each in _FIGURES)
+    sets = {name: figures for name, figures in model.card.metrics.items() if name != "speed"}
+    if not sets:
+        return Markup('<p class="gd-caption">{}</p>').format(t("models.unmeasured"))
+    shown = [each for each in _FIGURES if any(each in figures for figures in sets.values())]
+
+    def row(name: str, cells: Iterable[str]) -> Markup:
+        return Markup("<tr><th>{}</th>{}</tr>").format(
+            name, Markup().join(map(Markup("<td>{}</td>").format, cells))
         )
-        for name, figures in model.card.metrics.items()
-        if name != "speed"
-    ]
-    table = Markup(
-        '<table class="gd-figures"><thead><tr><th>{}</th><td>{}</td><td>{}</td></tr></thead>{}</table>'
+
+    head = row(t("models.measured_on"), (t(f"models.figure.{each}") for each in shown))
+    body = Markup().join(
+        row(_set_name(name), (f"{figures[each]:.1%}" if each in figures else "–" for each in shown))
+        for name, figures in sets.items()
     )
-    heads = (t("models.measured_on"), *(t(f"models.figure.{each}") for each in _FIGURES))
-    return table.format(*heads, Markup().join(rows)) if rows else Markup()
+    return Markup('<table class="gd-figures"><thead>{}</thead>{}</table>').format(head, body)
 
 
 def _card(model: ModelVersion) -> Markup:
@@ -57,7 +71,7 @@ def _card(model: ModelVersion) -> Markup:
         about = t(
             "models.made",
             architecture=architecture_name(card.architecture),
-            owner=model.owner,
+            owner=person_name(model.owner),
             day=model.created_at,
         )
         limits = t("models.own_limits")
@@ -68,7 +82,7 @@ def _card(model: ModelVersion) -> Markup:
         facts["classes"] = [" / ".join(map(label_name, card.labels[::-1]))]
     if speed := card.metrics.get("speed"):
         facts["speed"] = [t("models.per_second", n=speed["per_second"])]
-    facts |= {"limits": [limits], "data": list(card.data)}
+    facts |= {"limits": [limits], "data": _credits(model)}
     listed = (
         Markup("<dt>{}</dt>").format(t(f"models.fact.{name}"))
         + Markup().join(map(Markup("<dd>{}</dd>").format, lines))
@@ -79,7 +93,7 @@ def _card(model: ModelVersion) -> Markup:
         '<div class="gd-model"><h3 class="gd-name">{} {}</h3><p class="gd-caption">{}</p>{}<dl>{}</dl></div>'
     ).format(
         model_name(model),
-        ui.badge(t("models.in_use"), "accent") if model.active else "",
+        ui.badge(t("models.in_use"), "accent") if model.active else finding_badge(model),
         about,
         figures_table(model),
         Markup().join(listed),
@@ -98,16 +112,30 @@ def _delete(model: ModelVersion) -> None:
     models.delete_version(*session.acting(), model.version)
 
 
+def use_button(model: ModelVersion) -> None:
+    """For an administrator: the button that puts the model in use, or why there is none."""
+    if model.active or not session.user().can(Permission.PROMOTE):
+        return
+    if model.barred:
+        ui.caption(say(model.barred))
+        return
+    with st.popover(t("models.use"), key=f"ask-use-{model.key}"):
+        ui.caption(t("models.use_note"))
+        st.button(t("models.use_confirm"), f"use-{model.key}", on_click=_use, args=(model,), type="primary")
+
+
+def finding_badge(model: ModelVersion) -> Markup:
+    """How a retrained model compared with the one that it started from."""
+    if not (finding := model.detail.get("finding")):
+        return Markup()
+    return ui.badge(t(f"retrain.finding.{finding}"), "positive" if finding == "better" else "warning")
+
+
 def _actions(model: ModelVersion) -> None:
     if model.active:
         return
     with st.container(horizontal=True):
-        if session.user().can(Permission.PROMOTE):
-            with st.popover(t("models.use"), key=f"ask-use-{model.key}"):
-                ui.caption(t("models.use_note"))
-                st.button(
-                    t("models.use_confirm"), f"use-{model.key}", on_click=_use, args=(model,), type="primary"
-                )
+        use_button(model)
         if model.created_at and session.user().can(Permission.TRAIN):
             with st.popover(t("common.delete"), type="tertiary", key=f"ask-delete-{model.key}"):
                 ui.caption(t("models.delete_note"))

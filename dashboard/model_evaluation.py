@@ -45,13 +45,9 @@ def evaluation_form(known: Sequence[ModelVersion]) -> None:
                     width=380,
                 )
             ]
-            source = st.segmented_control(
-                t("models.evaluate.source"),
-                ("file", "dataset"),
-                default="file",
-                required=True,
-                format_func=lambda name: t(f"models.evaluate.from.{name}"),
-                key="evaluate-source",
+            sources = {name: t(f"models.evaluate.from.{name}") for name in ("file", "dataset")}
+            source = ui.switch(
+                t("models.evaluate.source"), sources, "evaluate-source", label_visibility="visible"
             )
         with errors.shown():
             (_from_file if source == "file" else _from_dataset)(model)
@@ -144,12 +140,9 @@ def _open_cell(result: _Result, label: str, predicted: str) -> None:
 
     @st.dialog(ui.md(title), width=820, position="right")
     def drawer() -> None:
-        key, pages = f"cell-page-{id(result)}-{label}-{predicted}", math.ceil(len(answers) / _PAGE_SIZE)
-        start = _PAGE_SIZE * (st.session_state.get(key, 1) - 1)
         ui.caption(t("models.evaluate.cell_note", n=len(answers)))
-        ui.html(Markup().join(_answer(each, result.model) for each in answers[start : start + _PAGE_SIZE]))
-        if pages > 1:
-            st.pagination(pages, key=key)
+        with ui.paged(len(answers), _PAGE_SIZE, f"cell-page-{id(result)}-{label}-{predicted}") as page:
+            ui.html(Markup().join(_answer(each, result.model) for each in answers[page]))
 
     drawer()
 

@@ -29,7 +29,7 @@ def labelled_upload(task: Task, key: str, several: bool) -> list[LabelledFile]:
         with errors.shown():
             which = (upload.file_id, task)
             read[which] = earlier.get(which) or training.read_examples(
-                *session.acting(), upload.getvalue(), upload.name, task
+                *session.acting(), upload.getvalue(), ui.file_name(upload), task
             )
             _describe(read[which])
     st.session_state[f"{key}-read"] = read
@@ -50,14 +50,8 @@ def training_form(known: Sequence[ModelVersion]) -> None:
     attempt = st.session_state.setdefault(_ROUND, 0)
     with ui.panel(t("models.train.title"), t("models.train.note")):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            task = st.segmented_control(
-                t("models.train.task"),
-                _TASKS,
-                default="sentiment",
-                required=True,
-                format_func=lambda name: t(f"models.task.{name}"),
-                key="train-task",
-            )
+            tasks = {each: t(f"models.task.{each}") for each in _TASKS}
+            task = ui.switch(t("models.train.task"), tasks, "train-task", label_visibility="visible")
             architecture = st.selectbox(
                 t("models.train.architecture"),
                 architectures_for(task),
@@ -69,14 +63,14 @@ def training_form(known: Sequence[ModelVersion]) -> None:
         suggestion = PurePath(files[0].name).stem[:60] if files else ""
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.text_input(
-                t("models.train.name"), suggestion, key=f"train-name-{suggestion}", width=380
+                t("models.train.name"), key=f"train-name-{attempt}", placeholder=suggestion, width=380
             )
             clicked = st.button(
                 t("models.train.run"), type="primary", disabled=not files, icon=":material/model_training:"
             )
         if clicked:
             with st.spinner(t("models.train.starting")):
-                training.start_training(*session.acting(), files, architecture, name)
+                training.start_training(*session.acting(), files, architecture, name.strip() or suggestion)
             st.session_state[_ROUND] = attempt + 1
             st.rerun()
 

@@ -7,6 +7,7 @@ from dashboard import errors, navigation, session, ui
 from dashboard.account_widgets import local_minute
 from dashboard.annotator import pick_task
 from dashboard.jobs import job_progress
+from dashboard.model_cards import finding_badge, use_button
 from dashboard.model_names import model_name
 from dashboard.retrain_results import comparison, curves, flips
 from dashboard.strings import say, t
@@ -17,7 +18,6 @@ from guandian.users import Permission
 
 _start = errors.callback(lambda task: retraining.start_retraining(*session.acting(), task))
 _roll_back = errors.callback(lambda task: models.roll_back(*session.acting(), task))
-_promote = errors.callback(lambda key: models.promote(*session.acting(), key))
 
 
 def _stock(task: Task, busy: bool) -> None:
@@ -88,9 +88,7 @@ def _described(version: ModelVersion) -> Markup:
         facts += [
             t("retrain.data", n=run.stock["learn"], datasets=len(run.stock["datasets"])),
             t("retrain.figures", before=accuracy.before, after=accuracy.after, n=run.stock["judge"]),
-            ui.badge(
-                t(f"retrain.finding.{run.finding}"), "positive" if run.finding == "better" else "warning"
-            ),
+            finding_badge(version),
         ]
     return Markup('<div><p class="gd-name">{} {}</p><p class="gd-meta">{}</p></div>').format(
         model_name(version),
@@ -111,8 +109,8 @@ def _versions(task: Task, versions: list[ModelVersion]) -> None:
                 continue
             if version.active and version.key != models.DEFAULTS[task]:
                 st.button(t("retrain.roll_back"), icon=":material/undo:", on_click=_roll_back, args=(task,))
-            elif not version.active and version.detail.get("finding", "better") == "better":
-                st.button(t("retrain.use"), f"use-{version.key}", on_click=_promote, args=(version.key,))
+            elif version.detail.get("finding", "better") == "better":
+                use_button(version)
 
 
 def render() -> None:

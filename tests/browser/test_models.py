@@ -56,6 +56,7 @@ def test_a_model_trained_on_an_upload_survives_a_reload_and_can_be_put_in_use(ow
     app.page.reload()
     card = app.page.locator('[class*="st-key-gd-card-model-"]').filter(has_text="果园 · ")
     expect(card).to_contain_text("100.0%")
+    expect(card).to_contain_text("Trained by This computer")
 
     card.get_by_role("button", name="Use this model").click()
     app.click("Put it in use")

@@ -8,10 +8,12 @@ from string import Formatter
 import pytest
 
 from dashboard import strings
+from engine.cards import SHIPPED, shipped_card
 
 FOLDER = Path(strings.__file__).parent
 SUBJECTS = sorted(file.stem for file in FOLDER.glob("*.toml"))
 CATALOGUE = {key: message for name in SUBJECTS for key, message in strings.subject(name).items()}
+CREDITS = {key for key in CATALOGUE if key.startswith("models.credit.")}  # found by their English
 NODES = [
     (source.name, node)
     for source in FOLDER.parent.rglob("*.py")
@@ -64,10 +66,15 @@ def test_every_call_gives_its_string_the_fields_that_it_needs():
 
 
 def test_no_string_is_left_unused():
-    used = set().union(*(keys_meant_by(node) for _, node in NODES))
+    used = CREDITS.union(*(keys_meant_by(node) for _, node in NODES))
     assert sorted(CATALOGUE.keys() - used) == []
 
 
 def test_english_counts_agree_with_their_nouns(monkeypatch):
     monkeypatch.setattr(strings, "language", lambda: "en")
     assert [strings.t("reviews.count", n=n) for n in (1, 1200)] == ["1 review", "1,200 reviews"]
+
+
+def test_every_credit_on_a_shipped_card_has_its_chinese():
+    credits = {CATALOGUE[key].en for key in CREDITS}
+    assert {line for name in SHIPPED for line in shipped_card(name).data} - credits == set()
