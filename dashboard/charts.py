@@ -1,7 +1,9 @@
 """What every chart shares: its look, safe labels, and clicks on its marks."""
 
 import html
+import re
 from collections.abc import Callable, Sequence
+from os.path import commonprefix
 from typing import Any
 
 import plotly.graph_objects as go
@@ -40,13 +42,26 @@ def figure(height: int = 300) -> go.Figure:
     return go.Figure(layout=layout | {"template": _TEMPLATE})
 
 
+def _cut(text: str, width: int) -> str:
+    # Products and SKUs of one shop tend to differ at their ends.
+    tail = width // 3
+    return f"{text[: width - tail - 1]}…{text[len(text) - tail :]}" if len(text) > width else text
+
+
+def shortened(names: Sequence[str], width: int) -> list[str]:
+    """Names that would be cut to the same lose instead the start that they share, up to a word or number."""
+    short = []
+    for name in names:
+        twins = {each for each in names if _cut(each, width) == _cut(name, width)}
+        start = commonprefix(list(twins)) if len(twins) > 1 else ""  # noqa: RUF071 - these are not paths
+        shared = re.sub(r"[A-Za-z0-9.]+$", "", start)
+        short.append(_cut(f"…{name.removeprefix(shared)}" if shared else name, width))
+    return short
+
+
 def label(text: str, width: int = 24) -> str:
     """A user's words, cut to `width` characters. Plotly reads tags and `%{fields}` in its labels."""
-    if len(text) > width:
-        # Products and SKUs of one shop tend to differ at their ends.
-        tail = width // 3
-        text = f"{text[: width - tail - 1]}…{text[len(text) - tail :]}"
-    return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+    return html.escape(_cut(text, width), quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
 def rows(figure: go.Figure, ticks: Sequence[str]) -> go.Figure:

@@ -14,6 +14,8 @@ from engine.insights.shares import Share, percent
 from guandian.services.insights.selection import Group
 
 _MOST_TICKS = 8
+_FIGURE_ROOM = 48  # pixels beyond the longest whisker
+_LEGEND_WIDTH = 20  # characters; more push its colours off a phone's screen
 _FIGURES = {"color": theme.MUTED, "size": 12}
 
 
@@ -69,6 +71,7 @@ def _bars(figure: go.Figure, series: Series, names: Sequence[str], sign: int = 1
         showlegend=False,
         cliponaxis=False,
     )
+    figure.update_layout(margin_r=_FIGURE_ROOM)
 
 
 def _highest(series: Series) -> float:
@@ -80,19 +83,20 @@ def opposed(names: Sequence[str], left: Series, right: Series) -> go.Figure:
     figure = charts.figure(44 + 32 * len(names))
     _bars(figure, left, names, sign=-1)
     _bars(figure, right, names)
-    room = 0.12 * (_highest(left) + _highest(right))
-    figure.update_xaxes(visible=False, range=(-_highest(left) - room, _highest(right) + room))
+    figure.update_xaxes(visible=False, range=(-_highest(left), _highest(right)))
+    figure.update_yaxes(ticklabelstandoff=_FIGURE_ROOM)
     return charts.rows(figure.update_layout(barmode="overlay"), [charts.label(name, 16) for name in names])
 
 
 def paired(names: Sequence[str], upper: Series, lower: Series, notes: Sequence[str]) -> go.Figure:
-    """Two bars for each name, one above the other. A note, where there is one, is set in bold beside it."""
+    """Two bars for each name, one above the other. A note is about the upper one, and has its colour."""
     figure = charts.figure(44 + 42 * len(names))
-    _bars(figure, upper, names, shift=-0.19)
-    _bars(figure, lower, names, shift=0.19)
-    figure.update_xaxes(visible=False, range=(0, 1.18 * max(_highest(upper), _highest(lower))))
+    legend = charts.shortened([upper.name, lower.name], _LEGEND_WIDTH)
+    _bars(figure, upper._replace(name=legend[0]), names, shift=-0.19)
+    _bars(figure, lower._replace(name=legend[1]), names, shift=0.19)
+    figure.update_xaxes(visible=False, range=(0, max(_highest(upper), _highest(lower))))
     ticks = [
-        charts.label(name, 30) + (f"<br><b>{note}</b>" if note else "")
+        charts.label(name, 30) + (f'<br><b style="color:{upper.colour}">{note}</b>' if note else "")
         for name, note in zip(names, notes, strict=True)
     ]
     return charts.rows(figure.update_layout(barmode="overlay"), ticks)
@@ -130,7 +134,7 @@ def heat_map(names: Sequence[str], columns: Sequence[Series]) -> go.Figure:
         linewidth=0,
     )
     figure.update_layout(barmode="overlay", showlegend=False)
-    return charts.rows(figure, [charts.label(name, 20) for name in names])
+    return charts.rows(figure, [charts.label(name) for name in charts.shortened(names, 18)])
 
 
 def time_axis(figure: go.Figure, periods: Sequence[Group[Period]]) -> go.Figure:

@@ -48,7 +48,7 @@ def trend(periods: Sequence[Tally[Period]], as_shares: bool) -> go.Figure:
 
 def shares(tallies: Sequence[Tally[Any]]) -> go.Figure:
     """A bar for each group, split by sentiment, with the number of reviews that it rests on."""
-    names = [tally.group.name for tally in tallies]
+    names = charts.shortened([tally.group.name for tally in tallies], 20)
     # Beside its bar, a product's name would leave the bar no room on a phone.
     above = max(map(len, names)) > _SHORT_NAME
     figure = charts.figure(38 + (52 if above else 40) * len(tallies))
@@ -68,7 +68,7 @@ def shares(tallies: Sequence[Tally[Any]]) -> go.Figure:
         size = {"text": f"{tally.total:,}", "font": {"color": theme.MUTED, "size": 12}}
         figure.add_annotation(x=1, xshift=4, **row, **size)
         if above:
-            figure.add_annotation(x=0, yshift=21, text=charts.label(name, 20), **row)
+            figure.add_annotation(x=0, yshift=21, text=charts.label(name), **row)
     figure.update_layout(barmode="stack", legend_traceorder="normal", margin_r=52)
     figure.update_xaxes(visible=False, range=(0, 1))
     if above:

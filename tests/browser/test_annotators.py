@@ -32,6 +32,12 @@ def test_200_keys_store_200_labels_each_on_the_item_that_was_showing(app, tmp_pa
     assert stored == {each["item"]: (each["text"], KEYS[each["key"]]) for each in pressed}
 
 
+def test_the_answers_fit_their_card_on_a_phone(visit, server, tmp_path):
+    app = visit(server, width=390)
+    open_dataset(app, tmp_path, "pocket", ["很好吃"])
+    assert app.page.locator(".gd-deck").evaluate("card => card.scrollWidth <= card.clientWidth")
+
+
 def test_keys_accept_skip_and_undo_and_text_stays_text(app, tmp_path):
     texts = [f"<img src=//example.com/{number}>![](//example.com/a)很好~推荐~" for number in range(12)]
     open_dataset(app, tmp_path, "other keys", texts)

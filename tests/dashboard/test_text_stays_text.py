@@ -60,3 +60,10 @@ def test_each_word_takes_the_colour_of_its_side_and_faint_ones_stay_plain():
 def test_a_searched_word_shows_over_the_models_reasons():
     markup = explained("已经发霉了", [Span(0, 4, 1.0, -1.0)], over=found("已经发霉了", "霉 (.*"))
     assert re.findall(r">(\w+)</mark", markup) == ["霉"]
+
+
+def test_long_names_that_differ_only_in_the_middle_are_told_apart():
+    skus = [
+        f"网络类型:无需合约版;机身颜色:金色;存储容量:{size};套餐类型:官方标配" for size in ("128GB", "16GB")
+    ]
+    assert [name[:5] for name in charts.shortened([*skus, "5斤"], 20)] == ["…128G", "…16GB", "5斤"]
