@@ -19,6 +19,7 @@ def _language_switch() -> None:
         required=True,
         label_visibility="collapsed",
         width="stretch",
+        persist_state="session",  # else a button that opens another page resets it
     )
 
 

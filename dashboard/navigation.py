@@ -46,18 +46,25 @@ def may_open(name: str) -> bool:
 
 def _page(name: str) -> StreamlitPage:
     def render() -> None:
+        session.user().require(PAGES[name].permission)
         # Imported on the first visit, so that no page waits for another's libraries.
         import_module(f"dashboard.views.{name}").render()
 
-    icon = f":material/{PAGES[name].icon}:"
-    return st.Page(render, title=t(f"nav.{name}"), icon=icon, url_path=name, default=name == "home")
+    return st.Page(
+        render,
+        title=t(f"nav.{name}"),
+        icon=f":material/{PAGES[name].icon}:",
+        url_path=name,
+        default=name == "home",
+        # Left out, a colleague's link to it would be answered by Streamlit, in English, that it is missing.
+        visibility="visible" if may_open(name) else "hidden",
+    )
 
 
 def current() -> StreamlitPage:
     """Draws the menu of the pages that this user may open, and returns the one that was asked for."""
     groups: dict[str, list[StreamlitPage]] = {}
-    for name in filter(may_open, PAGES):
-        group = PAGES[name].group
+    for name, (group, _, _) in PAGES.items():
         groups.setdefault(t(f"nav.group.{group}") if group else "", []).append(_page(name))
     return st.navigation(groups, expanded=True)
 

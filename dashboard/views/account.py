@@ -59,7 +59,7 @@ def _tokens() -> None:
             with errors.shown():
                 made = tokens.create_token(*session.acting(), name)
                 ui.notice(t("account.tokens.once"), "success")
-                st.code(made.secret, language=None)
+                st.code(made.secret, language=None, wrap_lines=True)
         for token in tokens.list_tokens(*session.acting()):
             _token(token)
         st.link_button(t("account.tokens.docs"), "/api/docs", type="tertiary", icon=":material/open_in_new:")

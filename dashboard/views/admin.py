@@ -1,6 +1,6 @@
 """Accounts, the audit log and backups."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import partial
 
@@ -8,10 +8,12 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import errors, session, ui
-from dashboard.account_widgets import local_minute, role_name
+from dashboard.account_widgets import local_minute, person_name, role_name
+from dashboard.model_names import model_name
 from dashboard.strings import say, subject, t
-from guandian.services import accounts, backup_downloads
-from guandian.services.accounts import Account
+from dashboard.tables import table
+from guandian.services import accounts, backup_downloads, models
+from guandian.services.accounts import Account, AuditEntry
 from guandian.users import LOCAL_USER, Role
 
 _AUDIT_ROWS = 500
@@ -100,6 +102,16 @@ def _action(code: str) -> str:
     return say(name) if name else code
 
 
+def _subject(entry: AuditEntry, model_names: Mapping[str, str]) -> str:
+    """Roles and models are recorded by their keys."""
+    if entry.action in ("account.add", "account.role"):
+        name, _, role = entry.subject.rpartition(": ")
+        return f"{name}: {role_name(Role(role))}"
+    return (
+        model_names.get(entry.subject, entry.subject) if entry.action.startswith("model.") else entry.subject
+    )
+
+
 def _audit() -> None:
     search = st.text_input(t("common.search"), placeholder=t("admin.audit.search"), max_chars=100, width=420)
     entries = accounts.audit_log(*session.acting(), _AUDIT_ROWS, search=search)
@@ -107,14 +119,13 @@ def _audit() -> None:
         ui.empty(t("admin.audit.none"), icon="history")
         return
     titles = [t(f"admin.audit.{column}") for column in ("time", "user", "action", "subject")]
+    names = {each.key: model_name(each) for each in session.cached(models.list_versions, None, True)}
     rows = (
-        (local_minute(each.time), each.user or "", _action(each.action), each.subject) for each in entries
+        (local_minute(each.time), person_name(each.user), _action(each.action), _subject(each, names))
+        for each in entries
     )
-    st.dataframe(
-        [dict(zip(titles, row, strict=True)) for row in rows],
-        hide_index=True,
-        height="content" if len(entries) < 15 else 560,
-    )
+    with ui.panel(None):
+        table(titles, rows, height=560)
     if len(entries) == _AUDIT_ROWS:
         ui.caption(t("admin.audit.latest", n=_AUDIT_ROWS))
 

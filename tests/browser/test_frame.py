@@ -32,6 +32,9 @@ def test_the_language_is_the_browsers_until_it_is_switched(visit, server):
     app.page.get_by_text("English").click()
     expect(app.page.locator("h1")).to_have_text("Overview")
     expect(app.page.locator("html")).to_have_attribute("lang", "en")
+    app.click("Home", role="link")
+    app.click("Start labelling")
+    expect(app.page.locator("h1")).to_have_text("Label")
     app.open("reviews")
     expect(app.page.locator("h1")).to_have_text("Reviews")
 

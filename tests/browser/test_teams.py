@@ -86,6 +86,12 @@ def test_an_officials_draft_reaches_another_only_when_shared(enter):
     expect(main(sun)).to_contain_text("赵家村")
 
 
+def test_a_link_to_a_page_of_another_role_says_why_it_does_not_open(enter):
+    zhao = enter("zhao", "overview")
+    expect(main(zhao)).to_contain_text("does not allow this")
+    expect(zhao.page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_a_login_survives_a_reload_and_ends_in_every_tab_at_logout(enter):
     mei = enter("mei", "try_it")
     mei.page.reload()
@@ -115,6 +121,11 @@ def test_an_administrator_adds_an_account_whose_token_works_until_revoked(enter,
     root.page.get_by_label("Password", exact=True).fill("first password")
     root.click("Add")
     expect(root.page.locator(".gd-name").last).to_have_text("**新人**")
+    root.click("Audit log", role="tab")
+    expect(root.page.get_by_role("cell", name="**新人**: Merchant", exact=True)).to_be_visible()
+    root.page.set_viewport_size({"width": 1366, "height": 768})
+    root.page.get_by_role("link", name="Administration").click(trial=True)
+    assert root.page.get_by_test_id("stSidebarContent").evaluate("menu => menu.scrollTop") == 0
     root.click("Backup", role="tab")
     with root.page.expect_download() as download:
         root.page.get_by_role("button", name="Download a backup").click()
