@@ -48,8 +48,7 @@ def join_follow_ups(
     by_time: defaultdict[datetime, dict[int, str]] = defaultdict(dict)
     follow_ups: dict[int, str] = {}
     for review in reviews:
-        if review.text:
-            by_time[review.time][review.identity] = review.text
+        by_time[review.time][review.identity] = review.text
         if review.follow_up:
             follow_ups.setdefault(review.identity, review.follow_up)
 
@@ -72,7 +71,8 @@ def join_follow_ups(
 
 def _alone(file: ReviewFile, keys: Sequence[int]) -> dict[int, _Review]:
     """A day alone is too little to go by: JD's nicknames keep only their first and last character."""
-    rows = _reviews(file, (file.reviews["text"] == "") & file.reviews["time"].notna(), keys)
+    is_follow_up = (file.reviews["text"] == "") & ~file.reviews["placeholder"]
+    rows = _reviews(file, is_follow_up & file.reviews["time"].notna(), keys)
     return {at: row for at, row in rows.items() if row.time.time() != time.min}
 
 
