@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 from datetime import date, datetime
 from functools import partial
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, BackgroundTasks, Query
@@ -31,6 +31,7 @@ from guandian.api.shapes import (
     one_of,
 )
 from guandian.services import datasets, export, items, labels
+from guandian.store_errors import needing_room
 
 router = APIRouter(tags=["Items and labels"])
 
@@ -181,9 +182,10 @@ def export_items(
 ) -> StreamingResponse:
     """All the chosen items in one file."""
     # Written out first, so that a failure is an error and never a file that ends early.
-    with ExitStack() as cleanup:
+    with needing_room(gettempdir()), ExitStack() as cleanup:
         file = cleanup.enter_context(TemporaryFile())
         export.write_items(*acting, query.chosen(), file, query.format)
+        file.flush()
         after.add_task(cleanup.pop_all().close)
     headers = {
         "Content-Length": str(file.seek(0, 2)),

@@ -3,6 +3,8 @@
 import io
 import json
 import re
+import sys
+from pathlib import Path
 
 import docx
 import pytest
@@ -154,6 +156,14 @@ def test_a_label_shows_in_the_export_until_it_is_withdrawn(api, post_reviews):
         "neutral",
         None,
     ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_an_export_onto_a_full_disk_says_so(api, post_reviews, monkeypatch):
+    query = {"dataset_id": post_reviews([{"text": GOOD}])["dataset_id"]}
+    monkeypatch.setattr("guandian.api.items.TemporaryFile", lambda: Path("/dev/full").open("wb"))  # noqa: SIM115
+    response = api.get("/export", params=query)
+    assert code(response) == (503, "unavailable") and "full" in response.text
 
 
 def test_a_draft_is_checked_against_uploaded_documents_and_reported(api):
