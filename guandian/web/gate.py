@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from engine import errors
+from engine.errors import UserError
 from guandian.api.errors import status_of
 from guandian.services import logins
 from guandian.web import downloads, login
@@ -19,7 +19,6 @@ from guandian.workspace import Workspace
 SESSION_HEADER = "x-guandian-session"
 
 _OPEN = (login.LOGIN, login.LOGOUT, "/_stcore/health", "/favicon.png")
-_NO_FILE = errors.Message("This link is not yours, or has expired.", "这个链接不属于您，或已失效。")
 
 
 class Gate:
@@ -38,13 +37,13 @@ class Gate:
         session = login.session_of(HTTPConnection(scope))
         try:
             user = await run_in_threadpool(logins.session_user, self.workspace, session, self.shared)
-        except errors.UserError as error:
+        except UserError as error:
             if isinstance(error, logins.NotLoggedInError) and _is_a_page(scope):
                 return await _to_login(scope)(scope, receive, send)
             return await refuse(scope, receive, send, status_of(error), error.message)
 
         if scope["path"].startswith(downloads.PATH) and not self.downloads.were_given(user.id, scope["path"]):
-            return await refuse(scope, receive, send, 404, _NO_FILE)
+            return await refuse(scope, receive, send, 404, downloads.NO_FILE)
         MutableHeaders(scope=scope)[SESSION_HEADER] = session  # in place of any that the client sent
 
         async def send_noting_links(message: Message) -> None:
