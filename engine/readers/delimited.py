@@ -33,9 +33,9 @@ def read_delimited(data: bytes, name: str) -> Table:
     is_csv = bool(re.search(r"\.[ct]sv(\.gz)?$", name, re.IGNORECASE))
     layout = _find_layout(data[:_HEAD_BYTES].decode(errors="ignore").encode(), is_csv)
     misfits: list[Rejected] = []
+    if b'"' not in data:  # each line is then a row, so too many are refused before any is read
+        limits.check_shape(data.count(b"\n"), layout.width if layout else 1, name)
     if layout is None:
-        if b'"' not in data:  # each line is then a row, so too many are refused before any is read
-            limits.check_shape(data.count(b"\n"), 1, name)
         cells = grid(_lines(data.decode(), is_csv), name)
     elif (whole := _well_formed(data, layout, name)) is not None:
         cells = whole

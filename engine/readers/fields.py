@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from engine import limits
 from engine.readers.cells import grid
 from engine.readers.headers import Role, is_known, meaning
 from engine.readers.table import Table
@@ -20,6 +21,7 @@ def read_fields(data: bytes, name: str) -> Table | None:
     names = _field_names(data[:_HEAD_BYTES].decode(errors="ignore"))
     if not names:
         return None
+    limits.check_shape(data.count(names[0].encode()), len(names), name)
     cells = grid(enumerate(_rows(data.decode(), names), start=1), name)
     return Table(cells.set_axis(names, axis="columns"))
 

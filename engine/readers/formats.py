@@ -3,7 +3,7 @@
 import re
 
 from engine import limits
-from engine.errors import UserError
+from engine.errors import TooLargeError, UserError
 from engine.readers.containers import unpack
 from engine.readers.delimited import read_delimited
 from engine.readers.encoding import as_utf8
@@ -33,7 +33,13 @@ def read_tables(data: bytes, name: str) -> list[Table]:
     data = unpack(data, name)
     if data.startswith(_DOCUMENTS):
         raise _not_a_table(name)
-    tables = read_workbook(data, name) if data.startswith((ZIP, OLE)) else _in_text(data, name)
+    try:
+        tables = read_workbook(data, name) if data.startswith((ZIP, OLE)) else _in_text(data, name)
+    except MemoryError:
+        raise TooLargeError(
+            f"{name}: this computer has too little memory to read the file. Split it, or save it as CSV.",
+            f"{name}：这台电脑的内存不足以读取该文件。请拆分文件，或另存为 CSV。",
+        ) from None
     tables = [table for table in tables if not table.cells.empty]
     if not tables:
         raise UserError(

@@ -23,12 +23,13 @@ _ASIDE = re.compile(
 )
 _INHERITED = (Role.PRODUCT, Role.PRODUCT_ID, Role.GOOD_COUNT, Role.NEUTRAL_COUNT, Role.BAD_COUNT)
 _DATED = re.compile(r"20\d\d[-/]\d\d?[-/]\d[\d :]*").fullmatch
+_MOST_BROKEN = 1000  # lines, once they outnumber the sound ones
 _BROKEN_LINE = Message("The line is not valid JSON.", "该行不是有效的 JSON。")
 
 
 def read_json(text: str, name: str) -> Table:
     """Rows are numbered by line in JSON Lines, and otherwise by their place among the records."""
-    limits.check_shape(text.count("\n{") + 1, 0, name)  # JSON Lines is refused before it is parsed
+    limits.check_shape(_count_records(text), 0, name)
     positions: dict[str, int] = {}
     groups: dict[Path, int] = {}
     group_of: list[int] = []
@@ -40,6 +41,8 @@ def read_json(text: str, name: str) -> Table:
         for line, value in scan_json(text, name):
             if value is BROKEN:
                 broken.append(Rejected(line, "", _BROKEN_LINE))
+                if len(broken) > max(_MOST_BROKEN, number):
+                    raise invalid_json(name, broken[0].row)
                 continue
             for path, record in _records([value] if _is_row(value) else value, (), {}):
                 fields = _flat(record)
@@ -69,6 +72,15 @@ def read_json(text: str, name: str) -> Table:
     if all(header.isdigit() for header in cells.columns):  # rows saved as lists may start with a header
         return table_in(cells, tuple(broken))
     return Table(cells, tuple(broken))
+
+
+def _count_records(text: str) -> int:
+    """By what each record repeats, since an array cannot be parsed a part at a time."""
+    keys = (key for key in re.findall(r'"(\w+)"\s*:', text[:10_000]) if meaning(key).role is Role.TEXT)
+    if key := next(keys, None):
+        return text.count(f'"{key}"')
+    is_one_list_of_texts = re.match(r'\s*\[\s*"', text) and "\n[" not in text
+    return text.count('",' if is_one_list_of_texts else "\n{")
 
 
 def _is_row(value: Any) -> bool:

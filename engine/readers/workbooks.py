@@ -115,6 +115,7 @@ def read_markup_tables(data: bytes, name: str) -> list[Table]:
     """HTML's tables, and those of Excel's XML Spreadsheet 2003."""
     import lxml.etree
 
+    limits.check_shape(sum(map(data.count, (b"<tr", b"<TR", b"<Row"))), 1, name)
     page = lxml.etree.fromstring(data, lxml.etree.HTMLParser(encoding="utf-8"))
     if page is None:
         return []

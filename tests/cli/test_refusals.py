@@ -53,8 +53,8 @@ def table(rows, columns):
     )
 
 
-def repeated(text, times):
-    return holding(lambda: text.encode() * times)
+def repeated(text, times, opening=""):
+    return holding(lambda: opening.encode() + text.encode() * times)
 
 
 IMPORT, CHECK = ("import", "--dataset", "shop"), ("check",)
@@ -66,6 +66,11 @@ PAST_A_LIMIT = {
     "CSV rows": (IMPORT, table(TOO_MANY, 2), "2,000,000 rows"),
     "plain lines": (IMPORT, repeated("很好\n", TOO_MANY), "2,000,000 rows"),
     "JSON lines": (IMPORT, repeated('{"text": "很好"}\n', TOO_MANY), "2,000,000 rows"),
+    "JSON array": (IMPORT, repeated('{"text": "很好"},', TOO_MANY, "["), "2,000,000 rows"),
+    "JSON texts": (IMPORT, repeated('"很好",', TOO_MANY, "["), "2,000,000 rows"),
+    "broken lines": (IMPORT, repeated('{"a": x\n', 1_000_000, '{"text": "很好"}\n'), "damaged"),
+    "HTML rows": (IMPORT, repeated("<tr><td>很好", TOO_MANY, "<table>"), "2,000,000 rows"),
+    "named fields": (IMPORT, repeated("评分：5 评论：好\n", TOO_MANY), "2,000,000 rows"),
     "columns": (IMPORT, table(3, 1_000_000), "2,000 columns"),
     "cells": (IMPORT, table(limits.MAX_CELLS // 100 + 1, 100), "60,000,000 cells"),
     "JSON depth": (IMPORT, repeated('[{"a":', 1_000_000), "64 levels"),
@@ -82,6 +87,17 @@ def test_input_past_a_limit_is_refused_in_little_memory_and_time(tmp_path, comma
     # Cells are counted as they are read, so their refusal takes what the largest accepted table does.
     capped = ["sh", "-c", CAPPED.format(megabytes=1500 if "cells" in limit else 600), "sh"]
     assert limit in refusal(*command, file, under=capped, **FRUGAL)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no cap on a file's size")
+@pytest.mark.parametrize("name", ["shop.csv", "shop.xlsx"])
+def test_an_export_that_fills_the_disk_says_so_and_spares_the_last_one(tmp_path, name):
+    subprocess.run([sys.executable, "-m", "guandian", *IMPORT, REVIEWS], check=True, capture_output=True)
+    (folder := tmp_path / "exports").mkdir()
+    (file := folder / name).write_text("the last one")
+    capped = ["sh", "-c", 'ulimit -f 100 && exec "$@"', "sh"]
+    assert f"{file} is full" in refusal("export", "--dataset", "shop", "-o", file, under=capped)
+    assert [each.read_text() for each in folder.iterdir()] == ["the last one"]
 
 
 def test_a_text_past_its_limit_is_refused():

@@ -12,6 +12,7 @@ from engine import writers
 from engine.errors import UserError
 from engine.privacy import mask
 from engine.readers import read_reviews
+from guandian.whole_files import written_whole
 
 FORMATS = list(writers.MEDIA_TYPES)
 TRAPS = [
@@ -77,6 +78,13 @@ def test_any_title_can_name_a_sheet():
 def test_exports_mask_private_numbers(format):
     data = written(format, ["text"], [["很差，请回电13800000000"]])
     assert read_reviews(data, "export").records()[0]["text"] == "很差，请回电***********"
+
+
+def test_a_file_that_cannot_be_replaced_is_named_and_leaves_no_draft(tmp_path):
+    (taken := tmp_path / "shop.xlsx").mkdir()
+    with pytest.raises(UserError, match=r"shop\.xlsx cannot be replaced"), written_whole(taken) as draft:
+        draft.write_text("new")
+    assert list(tmp_path.glob("shop*")) == [taken]
 
 
 def test_an_unknown_extension_is_refused():

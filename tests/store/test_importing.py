@@ -191,3 +191,22 @@ def test_a_sentence_is_one_item_for_each_target(workspace, user):
     assert first == again != second
     item = items.get_item(workspace, user, second)
     assert item.target == "破坏" and item.label in ("support", "neutral", "oppose")
+
+
+def test_stars_with_no_words_count_once_and_take_a_later_follow_up(workspace, user, import_rows):
+    worded = {
+        "昵称": "j***1",
+        "评论内容": "物流很快",
+        "评分": 5,
+        "评论时间": "2025-03-01 10:00:07",
+        "追评": "",
+    }
+    silent = worded | {"昵称": "t***2", "评论内容": "", "评分": 1}
+    for later in ("", "", "烂了一半", "烂了一半"):
+        dataset = import_rows([worded, silent | {"追评": later}])
+    stored = items.list_items(workspace, user, Filter((dataset.id,)), "imported").items
+    assert [(item.rating, item.placeholder, item.follow_up) for item in stored] == [
+        (5, False, None),
+        (1, True, "烂了一半"),
+    ]
+    assert stored[1].label is None
