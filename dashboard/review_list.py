@@ -6,13 +6,13 @@ from typing import get_args
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard import errors, session, ui
+from dashboard import downloads, errors, session, ui
 from dashboard.filters import no_match
 from dashboard.highlight import Mark, Weight, marked
 from dashboard.review_card import review_card, shows_reasons
-from dashboard.strings import language, t
+from dashboard.strings import t
 from engine.writers import MEDIA_TYPES
-from guandian.services import export, items
+from guandian.services import items
 from guandian.services.items import Filter, Item
 
 PAGE_SIZE = 10
@@ -23,16 +23,9 @@ def export_menu(chosen: Filter, key: str) -> None:
     """Every row of the filter, not only the page's. A file is made only when it is asked for."""
     with st.popover(t("reviews.export.title"), icon=":material/download:"):
         ui.caption(t("reviews.export.note"))
-        for kind, media_type in MEDIA_TYPES.items():
-            st.download_button(
-                t(f"reviews.export.format.{kind}"),
-                partial(export.export_items, *session.acting(), chosen, kind, language()),
-                file_name=f"{t('reviews.export.file')}.{kind}",
-                mime=media_type,
-                key=f"{key}-export-{kind}",
-                on_click="ignore",
-                width="stretch",
-            )
+        for kind in MEDIA_TYPES:
+            label, stem = t(f"reviews.export.format.{kind}"), t("reviews.export.file")
+            downloads.items_link(label, stem, chosen, kind, f"{key}-export-{kind}", width="stretch")
 
 
 def _legend(by: Weight) -> Markup:

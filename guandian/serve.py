@@ -22,7 +22,7 @@ from engine.limits import MAX_FILE_BYTES
 from guandian.api import app as api
 from guandian.server_settings import ServerSettings, read_server_settings
 from guandian.services.accounts import has_accounts
-from guandian.web import login
+from guandian.web import downloads, login
 from guandian.web.gate import SESSION_HEADER, Gate
 from guandian.web.guards import LOOPBACK, OwnSite
 from guandian.worker import beside_server
@@ -72,6 +72,7 @@ def build_app(workspace: Workspace, options: ServerSettings, host: str, lifespan
         routes=[
             Mount(api.PATH, api.build_api(workspace, options.requests_per_minute)),
             Route(api.PATH, RedirectResponse(f"{api.PATH}/docs")),
+            downloads.route(workspace, shared),
             *login.routes(workspace, shared, options.session_length),
         ],
         middleware=[Middleware(OwnSite, names), Middleware(Gate, workspace, shared)],

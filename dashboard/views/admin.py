@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard import errors, session, ui
+from dashboard import downloads, errors, session, ui
 from dashboard.account_widgets import local_minute, person_name, role_name
 from dashboard.model_names import model_name
 from dashboard.strings import say, subject, t
 from dashboard.tables import table
-from guandian.services import accounts, backup_downloads, models
+from guandian.services import accounts, backups, models
 from guandian.services.accounts import Account, AuditEntry
 from guandian.users import LOCAL_USER, Role
 
@@ -133,15 +132,8 @@ def _audit() -> None:
 def _backup() -> None:
     name = f"guandian-{datetime.now():%Y%m%d}.db"
     with ui.panel(t("admin.backup.title"), t("admin.backup.note")):
-        st.download_button(
-            t("admin.backup.download"),
-            partial(backup_downloads.backup_file, *session.acting(), name),
-            name,
-            "application/vnd.sqlite3",
-            type="primary",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        label = t("admin.backup.download")
+        downloads.link(label, name, backups.back_up, "backup", type="primary", icon=":material/download:")
         ui.caption(t("admin.backup.restore"))
         st.code(f"guandian restore {name} --replace", language=None)
 

@@ -55,7 +55,7 @@ def test_a_merchants_reviews_and_download_reach_another_only_when_shared(enter):
     expect(main(mei)).to_contain_text(REVIEW)
     mei.click("Export")
     with mei.page.expect_download() as download:
-        mei.page.get_by_role("button", name="CSV").click()
+        mei.page.get_by_role("link", name="CSV").click()
     link = download.value.url
     assert REVIEW in download.value.path().read_text("utf-8")
 
@@ -128,7 +128,7 @@ def test_an_administrator_adds_an_account_whose_token_works_until_revoked(enter,
     assert root.page.get_by_test_id("stSidebarContent").evaluate("menu => menu.scrollTop") == 0
     root.click("Backup", role="tab")
     with root.page.expect_download() as download:
-        root.page.get_by_role("button", name="Download a backup").click()
+        root.page.get_by_role("link", name="Download a backup").click()
     assert download.value.path().read_bytes().startswith(b"SQLite format 3")
 
     new = enter("**新人**", "account", "first password")

@@ -19,7 +19,6 @@ SERVICES = {
     Rule(""): """
         accounts: list_accounts add_account set_role set_enabled reset_password audit_log
         backups: back_up restore
-        backup_downloads: backup_file
         models: promote roll_back
         people: list_users""",
     Rule(ANYONE): """
