@@ -25,7 +25,7 @@ def standing(document: Document) -> str:
     today = date.today()
     if document.in_force(today):
         return "in_force"
-    if document.start and today < document.start:
+    if document.unadopted or (document.start and today < document.start):
         return "future"
     return "amended" if document.status == "amended" else "repealed"
 
@@ -134,7 +134,9 @@ def _change(stored: Document) -> None:
     ui.caption(t("library.replace_hint"))
     with st.container(horizontal=True):
         if st.button(t("library.replace"), icon=":material/swap_horiz:", disabled=not upload) and upload:
-            documents.replace_document(*session.acting(), stored.id, File(upload.name, upload.getvalue()))
+            documents.replace_document(
+                *session.acting(), stored.id, File(ui.file_name(upload), upload.getvalue())
+            )
             st.rerun()
         if policy_widgets.confirm(t("library.remove"), t("library.remove_question"), f"{key}-remove"):
             documents.remove_document(*session.acting(), stored.id)

@@ -22,6 +22,10 @@ RANKS = {
 KINDS = tuple(RANKS)
 ORDINARY = "规范性文件"
 
+_UNADOPTED = re.compile(
+    r"[（(][^（()）]*(?:草案|征求意见|送审|讨论稿|审议稿)[^（()）]*[）)]$|草案$|征求意见稿$"
+)
+
 # "amended" means that a later wording exists. The document itself lives on.
 Status = Literal["valid", "amended", "repealed"]
 
@@ -96,8 +100,12 @@ class Document:
         """Clauses with no title, of which the issuer and the other articles are unknown."""
         return not self.title
 
+    @property
+    def unadopted(self) -> bool:
+        return bool(_UNADOPTED.search(self.title))
+
     def in_force(self, day: date) -> bool:
-        if self.start and day < self.start:
+        if self.unadopted or (self.start and day < self.start):
             return False
         return day < self.repealed if self.repealed else self.status != "repealed"
 

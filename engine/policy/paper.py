@@ -15,8 +15,8 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from engine.policy.checking.results import Span
+from engine.policy.metadata import plain_text
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Name: typeface, points, line pitch, first-line indent in characters. Every Chinese Windows has these.
 _STYLES = {
     "Normal": ("仿宋", 16, 28, 0),
@@ -93,7 +93,7 @@ class Paper:
 
 
 def _clean(text: str) -> str:
-    return _NOT_XML.sub("", text)
+    return re.sub("[\v\f]", "", plain_text(text))
 
 
 def _set_style(style: Any, typeface: str, points: int, pitch: int, indent: int) -> None:

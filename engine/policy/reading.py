@@ -60,25 +60,28 @@ def is_clutter(name: str) -> bool:
     return bool(_CLUTTER.search(name))
 
 
-def files_in(folder: Path) -> Iterator[File]:
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and not is_clutter(path.relative_to(folder).as_posix()):
-            yield open_file(path)
+def files_in(folder: Path) -> list[Path]:
+    found = sorted(folder.rglob("*"))
+    return [path for path in found if path.is_file() and not is_clutter(path.relative_to(folder).as_posix())]
 
 
 def open_file(path: Path) -> File:
     return File(path.name, limits.file_bytes(path))
 
 
-def read_documents(files: Iterable[File]) -> Reading:
+def read_documents(files: Iterable[File | Path]) -> Reading:
     """Every document in the files and in any zip among them. A bad file does not stop the others."""
     reading = Reading([], [])
     for file in files:
         try:
-            for member in _members(file):
+            for member in _members(open_file(file) if isinstance(file, Path) else file):
                 _read_into(reading, member)
         except UserError as error:
             reading.skipped.append(Skipped(file.name, error.message))
+        except OSError as error:
+            cause = error.strerror
+            reason = Message(f"{file.name}: {cause}.", f"{file.name}：无法打开这个文件（{cause}）。")
+            reading.skipped.append(Skipped(file.name, reason))
     return reading
 
 

@@ -12,6 +12,8 @@ from engine.policy.checking.results import VERDICT_NAMES, CheckResult, Finding, 
 from engine.policy.documents import RANKS, Clause, Document, Territory, title_key
 from engine.policy.places import is_placed
 
+REPORT_MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
 Outcome = Literal["accepted", "dismissed"]
 
 

@@ -9,10 +9,6 @@ from datetime import date
 from engine.policy.documents import ORDINARY, Clause, Document, Repeal, Status, title_key
 from engine.policy.heading import DOCUMENT_NUMBER, plain_number
 
-UNADOPTED = re.compile(
-    r"[（(][^（()）]*(?:草案|征求意见|送审|讨论稿|审议稿)[^（()）]*[）)]$|草案$|征求意见稿$"
-)
-
 _TITLE = re.compile(r"《((?:[^《》]|《[^《》]*》)+)》(?:[（(]([^（()）]*号)[）)])?")
 _ENDS = re.compile(
     r"(?:同时|即行|即予|一并|予以|起|之日|届时|[》）])(?:废止|失效|停止执行)(?:[，：:]|$)|^(?:决定)?废止|(?:废止|宣布失效)下列"
@@ -57,7 +53,7 @@ def settle(documents: Sequence[Document]) -> list[Document]:
             by_key[key].append(index)
     settled = list(documents)
     for newer in documents:
-        if UNADOPTED.search(newer.title):
+        if newer.unadopted:
             continue
         for index in by_key[title_key(newer.title)]:
             if _rewords(newer, documents[index]):

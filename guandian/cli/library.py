@@ -1,6 +1,5 @@
 """guandian library"""
 
-from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated
@@ -10,8 +9,8 @@ import typer
 from engine.errors import UserError
 from engine.policy.documents import Document
 from engine.policy.places import territory_name
-from engine.policy.reading import File, files_in, open_file
-from guandian.cli.output import JsonFlag, emit, harmless, progress, say, table
+from engine.policy.reading import files_in
+from guandian.cli.output import JsonFlag, emit, progress, said, say, table, warn
 from guandian.services import documents, libraries, library_search
 from guandian.services.holdings import DETAILS
 from guandian.users import LOCAL_USER
@@ -34,16 +33,17 @@ def add(
     as_json: JsonFlag = False,
 ) -> None:
     """Add documents. One that is already there is left alone, or replaced if it has changed."""
+    files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
     with Workspace.open() as workspace, progress("Adding") as report:
         chosen = libraries.open_library(workspace, LOCAL_USER, library)
-        result = documents.add_documents(workspace, LOCAL_USER, chosen.id, _files(paths), report)
+        result = documents.add_documents(workspace, LOCAL_USER, chosen.id, files, report)
     if as_json:
         emit(_record(each.document, each.clauses) | {"outcome": each.outcome} for each in result.documents)
     elif result.documents:
         rows = ((each.document.title, each.clauses, each.outcome) for each in result.documents)
         table(("title", "clauses", "outcome"), rows)
     for _, reason in result.skipped:
-        typer.echo(harmless(reason.en), err=True)
+        warn(said(reason))
     if not result.documents and not result.skipped:
         raise UserError("No documents were found there.", "没有找到任何文件。")
     # A folder or a zip often holds a stray picture. A file that was asked for by name must be read.
@@ -106,11 +106,6 @@ def remove(document_id: DocumentId) -> None:
     with Workspace.open() as workspace:
         documents.remove_document(workspace, LOCAL_USER, document_id)
     say("Removed.")
-
-
-def _files(paths: Sequence[Path]) -> Iterator[File]:
-    for path in paths:
-        yield from files_in(path) if path.is_dir() else [open_file(path)]
 
 
 def _record(document: Document, clauses: int) -> dict[str, object]:

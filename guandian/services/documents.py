@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
@@ -40,7 +41,7 @@ def add_documents(
     workspace: Workspace,
     user: User,
     library_id: int,
-    files: Iterable[File],
+    files: Iterable[File | Path],
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Additions:
     """A document that is already there is left alone, or replaced if its text or facts differ."""

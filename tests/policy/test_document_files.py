@@ -200,6 +200,12 @@ def test_a_folder_is_read_without_what_programs_leave_in_it(tmp_path):
     assert [file.name for file in files_in(tmp_path)] == ["a.txt"]
 
 
+def test_a_file_that_cannot_be_opened_stops_no_other(tmp_path):
+    (tmp_path / "good.txt").write_bytes(TEXT.encode())
+    documents, skipped = read_documents([tmp_path / "gone.txt", tmp_path / "good.txt"])
+    assert ([each.title for each in documents], [each.name for each in skipped]) == ([TITLE], ["gone.txt"])
+
+
 @settings(derandomize=True, deadline=None, max_examples=120)
 @given(st.sampled_from(sorted(SAVED)), st.floats(0, 1), st.binary(max_size=6), st.booleans())
 def test_a_damaged_file_gives_text_or_a_message_and_never_a_crash(name, where, noise, cut):

@@ -35,6 +35,12 @@ def test_citing_a_repealed_document_is_a_conflict_from_the_day_of_repeal():
     assert finding(clause, day=date(2019, 12, 31)).kind is None
 
 
+def test_a_consultation_draft_in_the_library_binds_no_one():
+    bill = document("示例养蜂法（征求意见稿）", BANS)
+    assert finding(ALLOWS, bill).verdict == "no_basis"
+    assert finding("依照《示例养蜂法》办理。", bill).kind is None
+
+
 def test_a_clause_that_repeals_a_document_may_name_it():
     assert finding("本办法自公布之日起施行，《蜂群管理暂行条例》同时废止。").kind is None
 

@@ -31,7 +31,7 @@ class Citations:
         self._draft, self._day = draft, day
         self._held: dict[str, list[Document]] = defaultdict(list)
         self._repealers: dict[str, Document] = {}
-        for document in documents:
+        for document in (each for each in documents if not each.unadopted):
             for key in document.keys:
                 self._held[key].append(document)
             if document.covers(draft.document.territory) and (document.start or date.min) <= day:
