@@ -7,6 +7,7 @@ import streamlit as st
 from dashboard import errors, navigation, policy_widgets, session, ui
 from dashboard.strings import t
 from engine.policy.documents import Document
+from engine.policy.places import is_placed
 from engine.policy.reading import File
 from guandian.services import checks, policy_samples
 from guandian.services.checks import Check, Draft
@@ -49,6 +50,8 @@ def draft_form(earlier: Check | None) -> Check | None:
                 n=len(guessed.clauses),
             )
         )
+    if not is_placed(territory):
+        ui.notice(t("check.unplaced", place=territory[0]), "warning")
     if library is None or not library.size or (library.sample and not earlier):
         ui.notice(t("check.sample_library" if library and library.size else "check.no_library"), "warning")
         navigation.link("library", t("check.to_library"))
@@ -73,13 +76,13 @@ def draft_form(earlier: Check | None) -> Check | None:
 
 def text_or_file(label: str, hint: str, key: str, text: str = "") -> str:
     """A text box that a document file can fill. What it holds outlives a visit to another page."""
-
-    @errors.callback
-    def fill() -> None:
-        if upload := st.session_state[f"{key}-file"]:
-            st.session_state[key] = checks.read_draft(*session.acting(), File(upload.name, upload.getvalue()))
-
     st.session_state.setdefault(key, text)
     box, side = st.columns([8, 3])
-    side.file_uploader(t("check.upload"), key=f"{key}-file", on_change=fill)
+    upload = side.file_uploader(t("check.upload"), key=f"{key}-file")
+    # A file that cannot be read stays unread, so that its message stays beside it.
+    if upload and upload.file_id != st.session_state.get(f"{key}-read"):
+        with side, errors.shown():
+            file = File(ui.file_name(upload), upload.getvalue())
+            st.session_state[key] = checks.read_draft(*session.acting(), file).strip()
+            st.session_state[f"{key}-read"] = upload.file_id
     return box.text_area(label, height=280, placeholder=hint, key=key, persist_state="session")

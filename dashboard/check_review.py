@@ -1,22 +1,22 @@
 """A kept check: its figures, its findings, every clause, and what it rests on."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
 
 from dashboard import policy_widgets, session, ui
-from dashboard.account_widgets import share_with
+from dashboard.account_widgets import local_minute, share_with
 from dashboard.check_findings import TONES, comparison, elsewhere, finding_card, verdict_badge
 from dashboard.strings import say, t
 from engine.policy.checking.results import VERDICT_NAMES, ClauseCheck
-from engine.policy.review import Entry, Review, clause_name
+from engine.policy.review import REPORT_MEDIA_TYPE, Review, clause_name
 from guandian.services import checks
 from guandian.services.checks import Check
 
-_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+_FINDINGS = 12  # on a page
 
 Opener = Callable[[int | None], None]
 
@@ -31,7 +31,7 @@ def show_review(check: Check, open_check: Opener, edit: Callable[[], None]) -> N
             t("check.download"),
             partial(checks.word_report, *session.acting(), check.run.id),
             "审查意见-" + re.sub(r"[^\w（）]", "", review.title)[:60] + ".docx",
-            _DOCX,
+            REPORT_MEDIA_TYPE,
             type="primary",
             icon=":material/download:",
             on_click="ignore",
@@ -77,12 +77,10 @@ def _findings(check: Check) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         ui.caption(t("check.progress", n=len(entries), done=len(entries) - len(undecided)))
         only_open = st.toggle(t("check.only_open"), key=f"only-open-{check.run.id}")
-
-    def draw(page: Sequence[Entry]) -> None:
-        for entry in page:
+    shown = undecided if only_open else entries
+    with ui.paged(len(shown), _FINDINGS, f"findings-{check.run.id}-{(len(shown) - 1) // _FINDINGS}") as page:
+        for entry in shown[page]:
             finding_card(check.run.id, entry)
-
-    policy_widgets.paged(undecided if only_open else entries, 12, f"findings-{check.run.id}", draw)
 
 
 def _clauses(check: Check) -> None:
@@ -95,9 +93,9 @@ def _clauses(check: Check) -> None:
         label_visibility="collapsed",
     )
     shown = [each for each in check.review.result.clauses if names[chosen] in (None, each.verdict)]
-    with ui.panel(None, t("check.clauses_hint")):
-        key = f"clauses-{check.run.id}-{names[chosen]}"
-        policy_widgets.paged(shown, 60, key, lambda page: ui.html(Markup().join(map(_clause_row, page))))
+    key = f"clauses-{check.run.id}-{names[chosen]}"
+    with ui.panel(None, t("check.clauses_hint")), ui.paged(len(shown), 60, key) as page:
+        ui.html(Markup().join(map(_clause_row, shown[page])))
 
 
 def _clause_row(check: ClauseCheck) -> Markup:
@@ -129,7 +127,7 @@ def _record(check: Check, own: bool, open_check: Opener) -> None:
         for run in checks.list_runs(*session.acting(), draft_id)[:30]:
             tally = t("check.tally", n=run.conflicts, doubts=run.doubts)
             st.button(
-                ui.md(f"{checks.local_time(run.created_at):%Y-%m-%d %H:%M} · {tally}"),
+                ui.md(f"{local_minute(run.created_at)} · {tally}"),
                 key=f"run-{run.id}",
                 type="tertiary",
                 icon=":material/check:" if run.id == check.run.id else ":material/history:",

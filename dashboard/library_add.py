@@ -17,17 +17,11 @@ _SHOWN = 12
 
 
 def add_documents(library: Library | None) -> None:
-    sources = {t(f"library.source.{source}"): source for source in ("files", "folder", "text")}
-    chosen = st.segmented_control(
-        t("library.add"),
-        list(sources),
-        default=next(iter(sources)),
-        required=True,
-        label_visibility="collapsed",
-    )
+    sources = {source: t(f"library.source.{source}") for source in ("files", "folder", "text")}
+    source = ui.switch(t("library.add"), sources, "library-source")
     # An uploader can be emptied only by giving it a new key.
     key = f"library-add-{st.session_state.get(_ROUND, 0)}"
-    files = _pasted(key) if sources[chosen] == "text" else _uploaded(sources[chosen], key)
+    files = _pasted(key) if source == "text" else _uploaded(source, key)
     real = library if library and not library.sample else None
     if library and library.sample:
         ui.caption(t("library.not_into_sample"))
@@ -50,6 +44,9 @@ def show_outcome() -> None:
     result: Additions | None = st.session_state.pop(_OUTCOME, None)
     if result is None:
         return
+    if result.skipped:
+        reasons = [say(each.reason) for each in result.skipped[:_SHOWN]]
+        ui.notice("\n".join([t("library.skipped", n=len(result.skipped)), *reasons]), "error")
     if result.documents:
         counts = Counter(each.outcome for each in result.documents)
         outcomes = {name: counts[name] for name in ("added", "replaced", "unchanged")}
@@ -58,9 +55,6 @@ def show_outcome() -> None:
             for each, _, _ in result.documents[:_SHOWN]
         ]
         ui.notice("\n".join([t("library.added", **outcomes), *guesses]), "success")
-    if result.skipped:
-        reasons = [say(each.reason) for each in result.skipped[:_SHOWN]]
-        ui.notice("\n".join([t("library.skipped", n=len(result.skipped)), *reasons]), "error")
 
 
 def _uploaded(source: str, key: str) -> list[File]:
@@ -69,7 +63,11 @@ def _uploaded(source: str, key: str) -> list[File]:
         accept_multiple_files="directory" if source == "folder" else True,
         key=key + source,
     )
-    return [File(upload.name, upload.getvalue()) for upload in uploads if not is_clutter(upload.name)]
+    return [
+        File(ui.file_name(upload), upload.getvalue())
+        for upload in uploads
+        if not is_clutter(ui.file_name(upload))
+    ]
 
 
 def _pasted(key: str) -> list[File]:

@@ -1,19 +1,16 @@
 """Controls that the officials' three pages share."""
 
-from collections.abc import Callable, Sequence
 from datetime import date
-from typing import TypeVar
 
 import streamlit as st
 
 from dashboard import session, ui
+from dashboard.account_widgets import person_name
 from dashboard.strings import t
 from engine.policy.documents import KINDS, Territory
 from engine.policy.places import known_territories, parse_territory, territory_name
 from guandian.services import libraries
 from guandian.services.libraries import Library
-
-T = TypeVar("T")
 
 _CHOSEN = "chosen-library"
 
@@ -41,8 +38,12 @@ def pick_library(key: str, preferred: int | None = None) -> Library | None:
 
 
 def _library_name(library: Library) -> str:
-    owner = "" if library.owner_id == session.user().id else f" · {library.owner}"
-    return t("policy.library_name", name=library.name, n=library.size) + owner
+    owner = "" if library.owner_id == session.user().id else f" · {person_name(library.owner)}"
+    name = t("policy.own_library") if library.name == libraries.DEFAULT_NAME else library.name
+    return (
+        t("policy.library_name", name=t("policy.sample_library") if library.sample else name, n=library.size)
+        + owner
+    )
 
 
 def kind_name(kind: str) -> str:
@@ -72,13 +73,9 @@ def pick_day(label: str, day: date | None, key: str, help: str | None = None) ->
     return st.date_input(label, day, date(1900, 1, 1), date(2199, 12, 31), key, help, format="YYYY-MM-DD")
 
 
-def paged(rows: Sequence[T], size: int, key: str, draw: Callable[[Sequence[T]], None]) -> None:
-    """Draws one page of the rows, with the pager under it. Give a new key when the rows change."""
-    pages = -(-len(rows) // size)
-    body = st.container()
-    page = st.pagination(pages, key=f"{key}-{pages}") if pages > 1 else 1
-    with body:
-        draw(rows[(page - 1) * size : page * size])
+def start_at_top(view: int) -> None:
+    """Another check or analysis takes the page's place, and would else open as far down as that was."""
+    ui.script(f"document.querySelector('[data-testid=stMain]').scrollTo(0, 0) // {view}")
 
 
 def confirm(label: str, question: str, key: str) -> bool:

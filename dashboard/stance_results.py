@@ -2,22 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard import errors, navigation, policy_widgets, session, ui
+from dashboard import downloads, errors, navigation, policy_widgets, session, ui
 from dashboard.highlight import Mark, explained, marked
-from dashboard.strings import language, t
+from dashboard.strings import t
 from engine.labels import STANCES
 from engine.policy.checking.results import Reference
 from engine.policy.review import citation
-from engine.writers import MEDIA_TYPES
-from guandian.services import export, labels, scoring, stance
+from guandian.services import labels, scoring, stance
 from guandian.services.datasets import Dataset
-from guandian.services.items import Filter, Item
-from guandian.services.stance import Column, Grid
+from guandian.services.items import Filter
+from guandian.services.stance import Cell, Column, Grid
 
 _COLUMNS = 5
 _SAYINGS = 12
@@ -28,7 +26,7 @@ def show_results(dataset: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         ui.html(Markup('<p class="gd-document">{}</p>').format(dataset.name))
         _export(dataset)
-    grid = stance.stance_grid(*session.acting(), dataset.id)
+    grid = session.cached(stance.stance_grid, dataset.id)
     if not grid.columns:
         return
     by_target = {column.target: column for column in grid.columns}
@@ -46,17 +44,13 @@ def show_results(dataset: Dataset) -> None:
         ordered = sorted(
             column.items.values(), key=lambda item: (target not in item.text, item.predicted == "neutral")
         )
-        policy_widgets.paged(ordered, 8, f"stance-items-{dataset.id}-{hash(target)}", _items)
+        with ui.paged(len(ordered), 8, f"stance-items-{dataset.id}-{hash(target)}") as page:
+            _items(ordered[page])
 
 
 def _export(dataset: Dataset) -> None:
-    workbook = partial(
-        export.export_items, *session.acting(), Filter(datasets=(dataset.id,)), "xlsx", language()
-    )
-    name, mime = f"{t('nav.stance')}.xlsx", MEDIA_TYPES["xlsx"]
-    st.download_button(
-        t("stance.export"), workbook, name, mime, icon=":material/download:", on_click="ignore"
-    )
+    chosen, key = Filter(datasets=(dataset.id,)), f"stance-export-{dataset.id}"
+    downloads.items_link(t("stance.export"), t("nav.stance"), chosen, "xlsx", key, icon=":material/download:")
 
 
 def _grid(dataset_id: int, grid: Grid, target: str) -> None:
@@ -81,18 +75,15 @@ def _grid(dataset_id: int, grid: Grid, target: str) -> None:
         )
         for each in columns
     )
-
-    def draw(page: Sequence[str]) -> None:
+    with ui.paged(len(rows), 10, f"stance-grid-{dataset_id}-{start}-{only_disputed}-{len(rows)}") as page:
         body = Markup().join(
             Markup("<tr><td>{}</td>{}</tr>").format(
                 text, Markup().join(_cell(each, text) for each in columns)
             )
-            for text in page
+            for text in rows[page]
         )
         table = Markup('<div class="gd-grid"><table><tr><th>{}</th>{}</tr>{}</table></div>')
         ui.html(table.format(t("stance.sentence"), head, body))
-
-    policy_widgets.paged(rows, 10, f"stance-grid-{dataset_id}-{start}-{only_disputed}", draw)
 
 
 def _cell(column: Column, text: str) -> Markup:
@@ -104,7 +95,7 @@ def _cell(column: Column, text: str) -> Markup:
     return cell.format(item.label, flags, t(f"common.label.{item.label}"), _sureness(item))
 
 
-def _sureness(item: Item) -> str:
+def _sureness(item: Cell) -> str:
     return t("stance.corrected") if item.corrected else ui.sureness(item.confidence)
 
 
@@ -141,10 +132,10 @@ def _library(target: str) -> None:
     )
 
 
-def _items(page: Sequence[Item]) -> None:
+def _items(page: Sequence[Cell]) -> None:
     names = {label: t(f"common.label.{label}") for label in reversed(STANCES)}
     for item in page:
-        spans = scoring.explain_text(*session.acting(), item.text, item.target).spans
+        spans = session.cached(scoring.explain_text, item.text, item.target).spans
         verdict = t(
             "stance.model_said",
             label=names.get(item.predicted or "", "—"),

@@ -6,6 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard import errors, navigation, policy_widgets, session, ui
+from dashboard.account_widgets import local_minute, person_name
 from dashboard.check_form import draft_form
 from dashboard.check_review import show_review
 from dashboard.strings import t
@@ -23,6 +24,7 @@ def open_sample() -> None:
 
 def render() -> None:
     check = _opened()
+    policy_widgets.start_at_top(check.run.id if check else 0)
     if check is None:
         _start()
     elif st.session_state.get(_EDITING):
@@ -61,8 +63,8 @@ def _start() -> None:
             _open(done.run.id)
             st.rerun()
     if runs := checks.list_drafts(*session.acting()):
-        with ui.panel(t("check.kept")):
-            policy_widgets.paged(runs, 8, "kept-drafts", _kept)
+        with ui.panel(t("check.kept")), ui.paged(len(runs), 8, f"kept-drafts-{len(runs)}") as page:
+            _kept(runs[page])
 
 
 def _edit(check: Check) -> None:
@@ -80,7 +82,7 @@ def _kept(runs: Sequence[Run]) -> None:
     )
     for run in runs:
         with st.container(horizontal=True, key=f"document-row-draft-{run.id}", wrap=False):
-            when = f"{checks.local_time(run.created_at):%Y-%m-%d %H:%M}"
-            owner = "" if run.owner_id == session.user().id else run.owner
+            when = local_minute(run.created_at)
+            owner = "" if run.owner_id == session.user().id else person_name(run.owner)
             ui.html(row.format(run.title, when, t("check.tally", n=run.conflicts, doubts=run.doubts), owner))
             st.button(t("library.open"), key=f"open-check-{run.id}", on_click=_open, args=(run.id,))

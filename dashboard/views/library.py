@@ -13,8 +13,9 @@ from dashboard.library_add import add_documents, show_outcome
 from dashboard.library_document import clause_markup, facts, open_document, standing, standing_badge
 from dashboard.strings import t
 from engine.policy.documents import KINDS
+from guandian.clock import local_time
 from guandian.services import libraries, library_search, policy_samples
-from guandian.services.checks import local_time
+from guandian.services.access import MAX_NAME_LENGTH
 from guandian.services.libraries import Library
 from guandian.services.library_search import Match
 
@@ -51,7 +52,7 @@ def _empty() -> None:
 
 def _settings(library: Library) -> None:
     with st.popover(t("library.new"), icon=":material/create_new_folder:"), errors.shown():
-        name = st.text_input(t("library.new_name"), max_chars=libraries.MAX_NAME_LENGTH)
+        name = st.text_input(t("library.new_name"), max_chars=MAX_NAME_LENGTH)
         if st.button(t("library.create"), type="primary"):
             policy_widgets.choose_library(libraries.open_library(*session.acting(), name).id)
             st.rerun()
@@ -106,9 +107,9 @@ def _documents(library: Library, own: bool) -> None:
     if words:
         ui.caption(t("library.found", n=len(matches), clauses=sum(len(match.clauses) for match in matches)))
     pattern = "|".join(map(re.escape, words))
-    key = f"library-page-{library.id}-{hash((query, kind, state))}"
-    with ui.panel(None):
-        policy_widgets.paged(matches, 15, key, lambda page: _rows(page, pattern, own))
+    key = f"library-page-{library.id}-{hash((query, kind, state, len(matches)))}"
+    with ui.panel(None), ui.paged(len(matches), 15, key) as page:
+        _rows(matches[page], pattern, own)
 
 
 def _rows(matches: Sequence[Match], pattern: str, own: bool) -> None:

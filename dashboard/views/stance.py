@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from dashboard import errors, session, ui
+from dashboard import errors, policy_widgets, session, ui
 from dashboard.check_form import text_or_file
 from dashboard.dataset_list import dataset_list
 from dashboard.stance_results import show_results
@@ -21,6 +21,7 @@ def render() -> None:
     ui.header(t("nav.stance"), t("stance.lead"))
     kept = {each.id: each for each in datasets.list_datasets(*session.acting(), "stance")}
     opened = session.chosen_dataset()
+    policy_widgets.start_at_top(opened or 0)
     with st.expander(t("stance.new"), opened not in kept, key=f"stance-new-{opened}", icon=":material/add:"):
         from_text, from_table = st.tabs([t("stance.from_text"), t("stance.from_table")])
         for tab, form in ((from_text, _text_form), (from_table, _table_form)):
@@ -37,7 +38,7 @@ def render() -> None:
 
 def _text_form() -> Dataset | None:
     text = text_or_file(t("stance.text"), t("stance.text_hint"), _TEXT)
-    suggested = stance.suggested_targets(*session.acting(), text)
+    suggested = session.cached(stance.suggested_targets, text)
     # Targets that a person typed are kept when an edit of the text changes the suggestions.
     typed = st.session_state.get("stance-typed", [])
     key = f"stance-targets-{hash(tuple(suggested))}"
@@ -69,9 +70,9 @@ def _table_form() -> Dataset | None:
     if not st.button(t("stance.run_table"), type="primary", disabled=upload is None) or upload is None:
         return None
     with st.spinner(t("stance.running")):
-        table = stance.read_pairs(*session.acting(), File(upload.name, upload.getvalue()))
+        table = stance.read_pairs(*session.acting(), File(ui.file_name(upload), upload.getvalue()))
         pairs = list(zip(table.examples["text"], table.examples["target"], strict=True))
-        made = stance.analyse_pairs(*session.acting(), PurePath(upload.name).stem, pairs)
+        made = stance.analyse_pairs(*session.acting(), PurePath(ui.file_name(upload)).stem, pairs)
     if table.rejected:
         first = table.rejected[0]
         refusal = t("stance.rejected", n=len(table.rejected), row=first.row, reason=say(first.reason))

@@ -10,21 +10,19 @@ from engine.policy.checking.results import Kind, Verdict
 from engine.policy.documents import KINDS
 from engine.policy.places import parse_territory, territory_name
 from engine.policy.reading import File
-from engine.policy.review import clause_records
+from engine.policy.review import REPORT_MEDIA_TYPE, clause_records
 from guandian.api.admission import Acting
-from guandian.api.shapes import Files, Id, Input, Name, Output, Page, Paging
+from guandian.api.shapes import Files, Id, Input, Name, Output, Page, Paging, one_of
 from guandian.services import checks, documents, libraries
 
 router = APIRouter(tags=["Draft check"])
-
-_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
 class Draft(Input):
     text: str = Field(min_length=1, description="A whole document, or loose clauses, one a line.")
     library: Name | None = Field(None, description="Its name. Default: your own, else one shared with you.")
     as_of: date | None = Field(None, description="Default, like the next two: guessed from the text.")
-    type: str | None = Field(None, pattern=f"^({'|'.join(KINDS)})$")
+    type: Annotated[str, one_of(KINDS)] | None = None
     territory: Name | None = Field(None, description="Such as 杭州市, or 全国.")
 
 
@@ -115,10 +113,14 @@ def get_check(acting: Acting, check_id: Id) -> object:
     return _described(checks.get_check(*acting, check_id))
 
 
-@router.get("/checks/{check_id}/report", response_class=Response, responses={200: {"content": {_DOCX: {}}}})
+@router.get(
+    "/checks/{check_id}/report",
+    response_class=Response,
+    responses={200: {"content": {REPORT_MEDIA_TYPE: {}}}},
+)
 def word_report(acting: Acting, check_id: Id) -> Response:
     """The review report (审查意见), for Word."""
-    return Response(checks.word_report(*acting, check_id), media_type=_DOCX)
+    return Response(checks.word_report(*acting, check_id), media_type=REPORT_MEDIA_TYPE)
 
 
 @router.get("/libraries", response_model=Page[Library])

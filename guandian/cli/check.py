@@ -6,17 +6,23 @@ from typing import Annotated
 
 import typer
 
+from engine.errors import Message
 from engine.policy.checking.results import KIND_NAMES, VERDICT_NAMES
 from engine.policy.documents import KINDS
 from engine.policy.places import parse_territory, territory_name
 from engine.policy.reading import open_file
 from engine.policy.review import Review, clause_records, source
 from guandian.cli.library import LibraryName, day_option
-from guandian.cli.output import JsonFlag, emit, harmless, say
+from guandian.cli.output import JsonFlag, emit, said, say, warn
 from guandian.services import checks, libraries
 from guandian.users import LOCAL_USER
 from guandian.whole_files import written_whole
 from guandian.workspace import Workspace
+
+_EMPTY = Message(
+    "The library is empty. Add the governing documents with `guandian library add`.",
+    "文件库是空的。请用 `guandian library add` 添加上位文件。",
+)
 
 
 def command(
@@ -48,13 +54,16 @@ def command(
         emit(clause_records(review))
     else:
         _print(review)
-    notes = [note.en for note in review.result.notes]
+    notes = list(review.result.notes)
     if not review.library.documents:
-        notes.append("The library is empty. Add the governing documents with `guandian library add`.")
+        notes.append(_EMPTY)
     if review.result.missing:
-        notes.append(f"Cited, but not in the library: {', '.join(review.result.missing)}")
+        titles = "".join(f"《{title}》" for title in review.result.missing)
+        notes.append(
+            Message(f"Cited, but not in the library: {titles}", f"草案引用了文件库中没有的文件：{titles}")
+        )
     for note in notes:
-        typer.echo(harmless(note), err=True)
+        warn(said(note))
 
 
 def _print(review: Review) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from functools import cache
 
 from pydantic import TypeAdapter
@@ -17,6 +17,7 @@ from engine.policy.documents import KINDS, Document, Territory
 from engine.policy.metadata import draft_date, parse_document, plain_text
 from engine.policy.reading import File, check_length, read_text
 from engine.policy.review import Decision, LibraryState, Outcome, Review, blind_spots, entries
+from guandian.clock import local_time
 from guandian.services import holdings
 from guandian.services.downloads import note_download
 from guandian.services.libraries import get_library
@@ -203,10 +204,6 @@ def share_draft(workspace: Workspace, user: User, draft_id: int, names: Sequence
         _require_runs(connection, user, draft_id, manage=True)
         DRAFTS.set_guests(connection, draft_id, user_ids(connection, names))
         audit.record(connection, user.id, "draft.share", f"{draft_id}: {', '.join(names)}")
-
-
-def local_time(stored: datetime) -> datetime:
-    return stored.replace(tzinfo=UTC).astimezone()
 
 
 @cache

@@ -8,14 +8,15 @@ from sqlalchemy import Connection
 
 from db.queries import audit, libraries
 from db.queries.sharing import LIBRARIES
-from engine.errors import NotFoundError, UserError
+from engine.errors import NotFoundError
+from engine.policy.metadata import plain_text
 from guandian.services import holdings
+from guandian.services.access import tidy_name
 from guandian.services.policy_access import require_owner, user_ids, viewer
 from guandian.users import Permission, User
 from guandian.workspace import Workspace
 
 DEFAULT_NAME = "我的文件库"
-MAX_NAME_LENGTH = 100
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def find_library(workspace: Workspace, user: User, name: str | None = None) -> L
     found = list_libraries(workspace, user)
     if name is None:
         return next((library for library in found if not library.sample), None)
-    if named := [library for library in found if library.name == name.strip()]:
+    if named := [library for library in found if library.name == tidy_name(name)]:
         return min(named, key=lambda library: library.owner_id != user.id)
     names = ", ".join(library.name for library in found) or "-"
     raise NotFoundError(
@@ -72,12 +73,7 @@ def open_library(workspace: Workspace, user: User, name: str | None = None, samp
             each for each in list_libraries(workspace, user) if each.owner_id == user.id and not each.sample
         )
         name = next((library.name for library in own), DEFAULT_NAME)
-    name = name.strip()
-    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
-        raise UserError(
-            f"Give the library a name of 1 to {MAX_NAME_LENGTH} characters, on one line.",
-            f"请给文件库起一个 1 至 {MAX_NAME_LENGTH} 字的名称，不要换行。",
-        )
+    name = tidy_name(plain_text(name))
     with workspace.write() as connection:
         return require_library(connection, user, libraries.ensure(connection, user.id, name, sample))
 

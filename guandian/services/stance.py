@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from itertools import count, product
+from typing import NamedTuple
 
+from db.queries import items
 from engine.errors import TooLargeError, UserError
 from engine.limits import check_text
 from engine.policy.documents import Document
@@ -14,15 +16,32 @@ from engine.policy.metadata import parse_document, plain_text
 from engine.policy.reading import File, check_length
 from engine.policy.targets import Sentence, sentences, suggest_targets
 from engine.readers.results import LabelledFile
-from guandian.services import datasets, items, scoring, texts
+from guandian.services import datasets, scoring, texts
 from guandian.services.datasets import Dataset
-from guandian.services.items import MAX_PAGE_SIZE, Filter, Item
+from guandian.services.items import Filter, require_filter
 from guandian.services.library_search import list_documents
 from guandian.users import Permission, User
 from guandian.workspace import Workspace
 
 MAX_PAIRS = 20_000
 _LIBRARY_SENTENCES = 200
+_SURE = 0.7
+
+
+class Cell(NamedTuple):
+    """What a grid needs of an item. Whole items, with their opinions, are slow to load by the thousand."""
+
+    id: int
+    text: str
+    target: str
+    label: str | None
+    label_source: str
+    predicted: str | None
+    confidence: float | None
+
+    @property
+    def corrected(self) -> bool:
+        return self.label_source != "model"
 
 
 @dataclass(frozen=True)
@@ -30,7 +49,7 @@ class Column:
     """What the sentences say about one target."""
 
     target: str
-    items: dict[str, Item]  # by sentence
+    items: dict[str, Cell]  # by sentence
 
     @cached_property
     def sides(self) -> Counter[str]:
@@ -40,13 +59,13 @@ class Column:
     def disputed(self) -> bool:
         return len(self.sides) > 1
 
-    def takes_a_side(self, item: Item) -> bool:
+    def takes_a_side(self, item: Cell) -> bool:
         """Among hundreds of sentences about other things, one slip of the model must not make a dispute."""
         pieces = (self.target[start : start + 2] for start in range(max(len(self.target) - 1, 1)))
-        named = item.corrected or any(piece in item.text for piece in pieces)
-        return named and item.label in ("support", "oppose")
+        sure = (item.confidence or 0) >= _SURE and any(piece in item.text for piece in pieces)
+        return (item.corrected or sure) and item.label in ("support", "oppose")
 
-    def dissents(self, item: Item) -> bool:
+    def dissents(self, item: Cell) -> bool:
         """Whether the item is on the smaller side of a dispute, or on either side of an even one."""
         return (
             self.disputed
@@ -113,15 +132,14 @@ def analyse_pairs(workspace: Workspace, user: User, name: str, pairs: Sequence[t
 
 
 def stance_grid(workspace: Workspace, user: User, dataset_id: int) -> Grid:
-    chosen, found = Filter(datasets=(dataset_id,)), list[Item]()
-    for page in range(MAX_PAIRS // MAX_PAGE_SIZE):
-        listed = items.list_items(workspace, user, chosen, "imported", page, MAX_PAGE_SIZE)
-        found += listed.items
-        if len(found) >= listed.total:
-            break
-    by_target: dict[str, dict[str, Item]] = defaultdict(dict)
+    chosen = Filter(datasets=(dataset_id,))
+    with workspace.read() as connection:
+        require_filter(connection, user, chosen)
+        rows = items.rows(connection, items.ids(connection, chosen, limit=MAX_PAIRS), Cell._fields)
+    found = list(map(Cell._make, rows))
+    by_target: dict[str, dict[str, Cell]] = defaultdict(dict)
     for item in found:
-        by_target[item.target or ""][item.text] = item
+        by_target[item.target][item.text] = item
     columns = [Column(target, cells) for target, cells in by_target.items()]
     return Grid(
         list(dict.fromkeys(item.text for item in found)), sorted(columns, key=lambda each: not each.disputed)

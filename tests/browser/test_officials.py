@@ -75,3 +75,23 @@ def test_a_suggested_target_is_analysed_and_a_correction_reaches_the_grid(app):
     label = other.inner_text().strip()
     other.click()
     expect(page.locator(".gd-cell")).to_have_text(f"{label}Labelled")
+
+
+def test_a_file_that_cannot_be_read_is_named_until_it_is_taken_away(app):
+    app.open("check")
+    for name, data in (("scan.png", b"\x89PNG"), ("draft.txt", DRAFT.encode("gbk"))):
+        upload = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        app.page.locator("input[type=file]").set_input_files(upload)
+        app.settle()
+        app.choose("Type", "Ministry rule")
+        expect(app.page.get_by_role("alert").filter(has_text="OCR")).to_have_count(int(name == "scan.png"))
+    expect(app.page.get_by_role("textbox", name="Draft text")).to_have_value(DRAFT)
+
+
+def test_an_earlier_check_opens_at_its_top(app):
+    app.page.set_viewport_size({"width": 390, "height": 600})
+    app.open("check")
+    app.click("Try the invented sample")
+    app.click("Another draft")
+    app.page.locator('[class*="st-key-open-check-"] button').first.click()
+    expect(app.page.get_by_role("button", name="Download the review report")).to_be_in_viewport()

@@ -22,6 +22,16 @@ def test_every_sentence_meets_every_target_and_the_lone_dissenter_stands_out(wor
     assert (other.target, other.disputed) == ("湿地", False)
 
 
+@pytest.mark.parametrize(("confidence", "disputed"), [(0.55, False), (0.95, True)])
+def test_a_verdict_of_which_the_model_is_unsure_makes_no_dispute(confidence, disputed):
+    verdicts = {SENTENCES[0]: ("oppose", 0.99), SENTENCES[2]: ("support", confidence)}
+    cells = {
+        text: stance.Cell(0, text, "网箱养殖", label, "model", label, sureness)
+        for text, (label, sureness) in verdicts.items()
+    }
+    assert stance.Column("网箱养殖", cells).disputed == disputed
+
+
 def test_a_second_analysis_of_one_text_is_kept_apart(workspace, user):
     first, second = (
         stance.analyse_text(workspace, user, SENTENCES[0], [target]) for target in ("网箱", "养殖")
