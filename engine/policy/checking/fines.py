@@ -75,7 +75,7 @@ def _fit(draft: Passage, ours: Fine, other: Passage, theirs: Fine, matcher: Matc
     share, shared = 0.0, Overlap(0, 0)
     for act, their_act in product(ours.acts, theirs.acts):
         covered = matcher.lexicon.overlap(act, f"{their_act},{other.source.title}")
-        covering = matcher.lexicon.overlap(their_act, f"{act},{draft.source.title}").abridged
+        covering = matcher.lexicon.overlap(their_act, f"{act},{draft.source.title}")
         alike, both = leaning * covered.share + (1 - leaning) * covering.share, covered.plus(covering)
         if alike * min(both.shared, 2) > share * min(shared.shared, 2):
             share, shared = alike, both

@@ -82,7 +82,7 @@ def _counterparts(
 def _fit(draft: Passage, ours: Limit, other: Passage, theirs: Limit, matcher: Matcher) -> float:
     lexicon = matcher.lexicon
     both = lexicon.overlap(ours.matter, f"{theirs.matter},{other.source.title}").plus(
-        lexicon.overlap(theirs.matter, f"{ours.matter},{draft.source.title}").abridged
+        lexicon.overlap(theirs.matter, f"{ours.matter},{draft.source.title}")
     )
     local = lexicon.overlap(ours.segment.text, theirs.matter).plus(
         lexicon.overlap(theirs.segment.text, ours.matter)

@@ -56,7 +56,6 @@ _EMPTY_WORDS = frozenset(
     "市 县 区".split()
 )
 _SHORT_WORD = 0.3  # a single character's weight, which an index of character pairs cannot tell
-_LEFT_OUT = 0.7
 _ALTERNATIVE = 0.25  # of its weight, a word in a list of alternatives costs this much when left out
 
 
@@ -81,11 +80,6 @@ class Overlap(NamedTuple):
     @property
     def share(self) -> float:
         return self.shared / (self.shared + self.missed) if self.shared else 0.0
-
-    @property
-    def abridged(self) -> "Overlap":
-        """For a higher clause's words in a draft. Drafters shorten what they repeat, so a gap says less."""
-        return Overlap(self.shared, self.missed * _LEFT_OUT)
 
     def plus(self, other: "Overlap") -> "Overlap":
         return Overlap(self.shared + other.shared, self.missed + other.missed)
