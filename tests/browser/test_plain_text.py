@@ -9,8 +9,6 @@ from tests.browser.harness import reviews_csv
 
 # No slash, so that it can name a file. Every tag and link in it, once parsed, leaves an element naming "zq".
 AWKWARD = """<img src=zq>![a](zq)**b**=HYPERLINK("zq")%{x}'"""
-# Official titles are often letter-spaced, so they are read without spaces.
-TITLE = AWKWARD.replace(" ", "")
 # Charts cut longer names.
 PRODUCT, RIVAL, SKU = '<a href="zq">%{x}', "**橙**$a$ :smile:", "=A1&[s](zq)<br>'%"
 _PARSED = '[src*="zq"], [href*="zq"]'
@@ -80,9 +78,9 @@ def as_official(app, go):
     expect(app.page.get_by_test_id("stFileChipName")).to_be_visible()
     app.settle()
     app.click("Add to the library")
-    shows(app, f"{TITLE}保护法", within='[data-testid="stAlertContentSuccess"]')
+    shows(app, f"{AWKWARD}保护法", within='[data-testid="stAlertContentSuccess"]')
     app.page.locator('[class*="st-key-open-document-"] button').click()
-    shows(app, f"{TITLE}保护法", within='[role="dialog"] h2')
+    shows(app, f"{AWKWARD}保护法", within='[role="dialog"] h2')
     app.page.keyboard.press("Escape")
 
     go("check")
@@ -92,7 +90,7 @@ def as_official(app, go):
         f"杭州市{AWKWARD}条例\n第一条　允许在水源保护区内从事网箱养殖。\n第二条　设立{AWKWARD}。",
     )
     app.click("Check the draft")
-    shows(app, f"杭州市{TITLE}条例", f"《{TITLE}保护法》第一条", f"设立{AWKWARD}")
+    shows(app, f"杭州市{AWKWARD}条例", f"《{AWKWARD}保护法》第一条", f"设立{AWKWARD}")
 
     go("stance")
     app.click("From a table", "tab")
