@@ -5,10 +5,10 @@ import io
 import math
 import re
 import traceback
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from functools import cache
-from itertools import chain, count, islice, starmap
+from itertools import chain, count, islice
 from pathlib import PurePath
 from types import NoneType
 from typing import IO, Any, Literal, NamedTuple
@@ -19,6 +19,7 @@ from engine.errors import UserError
 from engine.privacy import mask
 
 Format = Literal["xlsx", "csv", "jsonl"]
+Edit = Callable[[str], str]
 
 MEDIA_TYPES: dict[Format, str] = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -93,7 +94,7 @@ def _write_sheets(out: IO[bytes], sheets: Iterable[Sheet]) -> int:
     with xlsxwriter.Workbook(out, options) as book:
         bold = book.add_format({"bold": True, "bottom": 1})
         for name, header, table in sheets:
-            rows = _sheet_rows(header, table)
+            rows = _sheet_rows(header, table, _fit_for_excel)
             first = list(islice(rows, 100))
             while True:
                 page = book.add_worksheet(_free_name(name, book.sheetnames))
@@ -116,14 +117,15 @@ def _fill(page: Any, rows: Iterable[Sequence[Any]]) -> int:
     for line, row in enumerate(rows, start=1):
         for column, cell in enumerate(row):
             if isinstance(cell, str):
-                page.write_string(line, column, _not_rich_text(cell[:EXCEL_CELL_LENGTH]))
+                page.write_string(line, column, cell)
             elif cell is not None:
                 by_type.get(type(cell), page.write)(line, column, cell)
     return line
 
 
-def _not_rich_text(text: str) -> str:
+def _fit_for_excel(text: str) -> str:
     """XlsxWriter copies a string of the form <r>...</r> into the file as XML, unescaped."""
+    text = text[:EXCEL_CELL_LENGTH]
     return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
 
 
@@ -147,40 +149,42 @@ def _write_csv(out: IO[bytes], header: Sequence[str], rows: Iterable[Sequence[An
     written = 0
     try:
         writer = csv.writer(stream)
-        writer.writerow(_guarded(header))
-        for row in _sheet_rows(header, rows):
-            writer.writerow(_guarded(row))
+        writer.writerow(map(_guarded, header))
+        for row in _sheet_rows(header, rows, _guarded):
+            writer.writerow(row)
             written += 1
     finally:
         stream.detach()  # `out` is the caller's to close
     return written
 
 
-def _guarded(row: Sequence[Any]) -> list[Any]:
-    return [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+def _guarded(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
-def _sheet_rows(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
-    """Goes by columns, most of which hold nothing to change."""
+def _sheet_rows(header: Sequence[str], rows: Iterable[Sequence[Any]], safe: Edit) -> Iterator[Sequence[Any]]:
+    """Goes by columns, most of which hold nothing to change, or a few texts that recur."""
     rows = iter(rows)
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         columns = zip(header, zip(*batch, strict=True), strict=True)
-        yield from zip(*starmap(_sheet_column, columns), strict=True)
+        yield from zip(*(_sheet_column(cells, title, safe) for title, cells in columns), strict=True)
 
 
-def _sheet_column(title: str, cells: Sequence[Any]) -> Sequence[Any]:
+def _sheet_column(cells: Sequence[Any], title: str, safe: Edit) -> Sequence[Any]:
     kinds = set(map(type, cells)) - {NoneType}
     if kinds <= {int, bool, datetime}:
         return cells
     if kinds == {str}:
-        return list(map({cell: _masked(cell, title) for cell in set(cells)}.get, cells))
-    return [_sheet_cell(cell, title) for cell in cells]
+        return list(map({text: _sheet_cell(text, title, safe) for text in set(cells)}.get, cells))
+    return [_sheet_cell(cell, title, safe) for cell in cells]
 
 
-def _sheet_cell(cell: Any, title: str) -> Any:
+def _sheet_cell(cell: Any, title: str, safe: Edit) -> Any:
+    if isinstance(cell, str):
+        return safe(_masked(cell, title))
     if isinstance(cell, float):
         return float(cell) if math.isfinite(cell) else None
-    return _json(cell).decode() if isinstance(cell, list) else _masked(cell, title)
+    return safe(_json(cell).decode()) if isinstance(cell, list) else cell
 
 
 def _masked(cell: Any, title: str) -> Any:

@@ -126,7 +126,7 @@ def _read(table: Table, columns: Columns, name: str) -> _Part:
 
     is_footer = rating.isna() & time.isna() & matches(text, texts.FOOTER)
     faults = {
-        texts.NO_TEXT: is_silent & (~placeholder | is_silent.all()),
+        texts.NO_TEXT: is_silent & (~placeholder | bool(is_silent.all())),
         texts.TOO_LONG: (text.str.len() > MAX_TEXT_LENGTH) | (follow_up.str.len() > MAX_TEXT_LENGTH),
         # A shopper may write ----- too, so plain lines have rules and page numbers only if they recur.
         _FOOTER: is_footer & (len(table.headers) > 1 or is_footer.sum() > max(2, len(text) / 50)),

@@ -72,9 +72,9 @@ def rejected(row: int, cells: Iterable[str], reason: Message) -> Rejected:
 
 
 def table_in(grid: pd.DataFrame, broken: tuple[Rejected, ...] = (), sheet: str = "") -> Table:
-    grid = _without_blank_rows(grid)
     for column in grid:
         grid[column] = change(grid[column], _WRAPPED, _unwrapped)
+    grid = _without_blank_rows(grid)
     head = grid.iloc[:HEAD_ROWS].to_numpy().tolist()
     header_at = find_header(head)
     if header_at is None:
@@ -107,7 +107,9 @@ def _is_two_tiered(upper: list[str], lower: list[str]) -> bool:
 
 
 def _joined_tiers(upper: list[str], lower: list[str]) -> list[str]:
-    groups = accumulate([cell.strip() for cell in upper], lambda before, group: group or before)
+    groups: Iterable[str] = accumulate(
+        [cell.strip() for cell in upper], lambda before, group: group or before
+    )
     return [
         group + name if group != name and is_known(group + name) else name or group
         for group, name in zip(groups, map(str.strip, lower), strict=True)

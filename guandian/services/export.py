@@ -1,6 +1,5 @@
 """Writing items out, with phone and order numbers masked."""
 
-import io
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
@@ -51,14 +50,6 @@ _SHEET_COLUMNS = {
 _YES, _NO = Message("Yes", "是"), Message("No", "否")
 
 
-def export_items(
-    workspace: Workspace, user: User, chosen: Filter, format: Format, language: Language | None = "zh"
-) -> bytes:
-    out = io.BytesIO()
-    write_items(workspace, user, chosen, out, format, language)
-    return out.getvalue()
-
-
 def write_items(
     workspace: Workspace,
     user: User,
@@ -75,7 +66,7 @@ def write_items(
         kinds = {dataset.kind for dataset in require_datasets(connection, user, chosen.datasets)}
     columns = _SHEET_COLUMNS[kinds.pop()] if len(kinds) == 1 else list(_TITLES)
     header = [_TITLES[name].say(language) for name in columns] if language else columns
-    worded = (_worded(record, language) for record in records) if language else records
+    worded = _worded(records, language) if language else records
     return write_table(out, format, header, map(itemgetter(*columns), worded))
 
 
@@ -120,18 +111,16 @@ def _record(stored: Sequence[Any], aspects: list[Any], follow_up_aspects: list[A
     return record
 
 
-def _worded(record: dict[str, Any], language: Language) -> dict[str, Any]:
-    opinions = [
-        f"{NAMES[each['aspect']].say(language)} {NAMES[each['polarity']].say(language)}: "
-        + record[text][each["start"] : each["end"]]
-        for text, aspects in (("text", "aspects"), ("follow_up", "follow_up_aspects"))
-        for each in record[aspects]
-    ]
-    record["aspects"] = "; ".join(opinions)
-    for name in ("label", "predicted", "follow_up_label"):
-        record[name] = record[name] and NAMES[record[name]].say(language)
-    for name in ("corrected", "placeholder"):
-        record[name] = (_YES if record[name] else _NO).say(language)
-    for name in ("confidence", "score"):
-        record[name] = record[name] and round(record[name], 4)
-    return record
+def _worded(records: Iterator[dict[str, Any]], language: Language) -> Iterator[dict[str, Any]]:
+    words = {name: word.say(language) for name, word in (*NAMES.items(), (True, _YES), (False, _NO))}
+    for record in records:
+        record["aspects"] = "; ".join(
+            f"{words[each['aspect']]} {words[each['polarity']]}: {record[text][each['start'] : each['end']]}"
+            for text, aspects in (("text", "aspects"), ("follow_up", "follow_up_aspects"))
+            for each in record[aspects]
+        )
+        for name in ("label", "predicted", "follow_up_label", "corrected", "placeholder"):
+            record[name] = words.get(record[name])
+        for name in ("confidence", "score"):
+            record[name] = record[name] and round(record[name], 4)
+        yield record

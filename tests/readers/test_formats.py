@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from engine import limits
@@ -194,6 +194,7 @@ PIECES = [
 
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+@example('=""\n很好"内容')
 def test_any_text_is_read_or_refused_with_a_message(text):
     with contextlib.suppress(UserError):
         file = read_reviews(text.encode(), "upload.csv")

@@ -97,7 +97,7 @@ def test_a_dataset_is_its_owners_until_shared_and_then_cannot_be_changed(
         (labels.label_items, {item.id: "neutral"}),
         (labels.label_filter, chosen, "neutral"),
         (labels.label_history, item.id),
-        (export.export_items, chosen, "csv"),
+        (export.item_records, chosen),
         (importing.import_reports, None, key),
         (importing.rejected_rows, report.id),
     ]

@@ -83,21 +83,24 @@ def test_a_value_that_no_database_takes_gets_a_message(workspace, user, shop, ch
         items.count_items(workspace, user, chosen)
 
 
+def exported(workspace, user, chosen, format, language="zh"):
+    export.write_items(workspace, user, chosen, out := io.BytesIO(), format, language)
+    return out.getvalue()
+
+
 def test_every_export_has_the_effective_label_and_no_phone_number(workspace, user, shop):
     chosen = Filter(shop, ratings=(4,))
     labels.label_filter(workspace, user, chosen, "neutral")
     masked = '=HYPERLINK("x") 很好_打***********'
 
-    record = json.loads(export.export_items(workspace, user, chosen, "jsonl"))
+    record = json.loads(exported(workspace, user, chosen, "jsonl"))
     assert (record["text"], record["label"], record["time"]) == (masked, "neutral", "2025-02-01T00:00:00")
 
-    saved = export.export_items(workspace, user, chosen, "csv")
+    saved = exported(workspace, user, chosen, "csv")
     (row,) = csv.DictReader(io.StringIO(saved.decode("utf-8-sig")))
     assert saved.startswith(b"\xef\xbb\xbf") and (row["评论内容"], row["标签"]) == (f"'{masked}", "中性")
 
-    sheet = openpyxl.load_workbook(
-        io.BytesIO(export.export_items(workspace, user, chosen, "xlsx", "en"))
-    ).active
+    sheet = openpyxl.load_workbook(io.BytesIO(exported(workspace, user, chosen, "xlsx", "en"))).active
     cells = {title.value: cell for title, cell in zip(*sheet.rows, strict=True)}
     assert (cells["Text"].value, cells["Text"].data_type, cells["Label"].value) == (masked, "s", "Neutral")
 
@@ -105,7 +108,7 @@ def test_every_export_has_the_effective_label_and_no_phone_number(workspace, use
 @pytest.mark.parametrize("language", ["zh", "en", None])
 @pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl"])
 def test_an_export_reads_back_as_the_same_reviews_and_labels(workspace, user, shop, format, language):
-    saved = export.export_items(workspace, user, Filter(shop), format, language)
+    saved = exported(workspace, user, Filter(shop), format, language)
     records = list(export.item_records(workspace, user, Filter(shop)))
     kept = ("text", "rating", "time", "product", "sku", "follow_up", "placeholder")
     read = read_reviews(saved, f"export.{format}").records()

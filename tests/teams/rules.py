@@ -53,7 +53,7 @@ SERVICES = {
     Rule(ANYONE, "merchant", ANYONE): """
         datasets: get_dataset find_dataset list_totals
         evaluating: evaluate_dataset
-        export: export_items write_items item_records
+        export: write_items item_records
         importing: import_reports rejected_rows
         items: list_items count_items get_item facets
         label_files: export_labels write_labels
