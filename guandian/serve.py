@@ -20,7 +20,7 @@ from dashboard import app, errors, session, theme
 from engine.errors import UserError
 from engine.limits import MAX_FILE_BYTES
 from guandian.api import app as api
-from guandian.server_settings import ServerSettings, read_server_settings
+from guandian.server_settings import ServerSettings
 from guandian.services.accounts import has_accounts
 from guandian.web import downloads, login
 from guandian.web.gate import SESSION_HEADER, Gate
@@ -129,7 +129,7 @@ def _has_a_screen() -> bool:
 
 def serve(host: str, port: int, *, browser: bool, worker: bool) -> None:
     """Runs until it is interrupted."""
-    options = read_server_settings()
+    options = ServerSettings()
     # Opened now, so that a store that cannot be used stops the start with its message.
     workspace = session.workspace()
     _check_login(workspace, host, options)

@@ -24,7 +24,3 @@ class ServerSettings(FromEnvironment):
     @property
     def session_length(self) -> timedelta:
         return timedelta(hours=self.session_hours)
-
-
-def read_server_settings() -> ServerSettings:
-    return ServerSettings()

@@ -1,6 +1,5 @@
 """The process that runs jobs. Any number of them may share one store."""
 
-import gc
 import logging
 import os
 import subprocess
@@ -27,7 +26,6 @@ log = logging.getLogger(__name__)
 
 def run(workspace: Workspace, threads: int = jobs.THREADS) -> None:
     """Works until Ctrl-C or SIGTERM. A step that is cut short is run again later."""
-    gc.set_threshold(50_000)  # a full collection takes a fifth of a second, often with the write lock held
     queue = Queue(workspace)
     consumer = queue.huey.create_consumer(
         workers=threads, periodic=False, initial_delay=0.02, max_delay=0.2, shutdown_timeout=STOP_SECONDS
