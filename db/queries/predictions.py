@@ -40,7 +40,7 @@ def record_opinions(connection: Connection, version: str, found: Mapping[int, Se
     for_each(connection, insert_or_replace(connection, predictions), rows)
 
 
-def tagged_opinions(connection: Connection, item_ids: Sequence[int]) -> dict[int, Sequence[Any]]:
+def tagged_opinions(connection: Connection, item_ids: Sequence[int]) -> dict[int, list[Any]]:
     """What the tagger that last read each item found in it."""
     latest = and_(predictions.c.item_id == items.c.id, predictions.c.version == items.c.tagger_version)
     query = select(items.c.id, predictions.c.opinions).join(predictions, latest)

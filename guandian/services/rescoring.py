@@ -97,7 +97,12 @@ def _run_models(
     with workspace.read() as connection:
         in_use, versions = models.in_use(connection), _versions(workspace, connection, kind)
         rows = items.texts(connection, item_ids)
-    read = {row.id: row for row in rows if (row.model_version, row.tagger_version) != versions}
+        read = {row.id: row for row in rows if (row.model_version, row.tagger_version) != versions}
+        # Opinions take most of the time, and another classifier leaves them as they are.
+        tagged = [
+            row.id for row in read.values() if row.model_version and row.tagger_version == versions.tagger
+        ]
+        known = predictions.tagged_opinions(connection, tagged)
     if not read:
         return Scored(in_use, versions, {}, {}, {}, {})
     texts = [None if row.placeholder else row.text for row in read.values()]
@@ -110,11 +115,15 @@ def _run_models(
         tagger_version, opinions = None, {}
     else:
         tagger = models.tagger(workspace, user)
+        due = (
+            [None if item_id in known else text for item_id, text in zip(read, each, strict=True)]
+            for each in (texts, follow_ups)
+        )
         with in_networks():
             later = judge(model, follow_ups)
             columns = [*judge(model, texts), later.label, later.score]
-            found = map(joined, find_opinions(tagger, texts), find_opinions(tagger, follow_ups))
-        tagger_version, opinions = tagger.version, dict(zip(read, found, strict=True))
+            found = map(joined, *(find_opinions(tagger, each) for each in due))
+        tagger_version, opinions = tagger.version, dict(zip(read, found, strict=True)) | known
     names = ("item_id", *predictions.VERDICT)
     verdicts = {row[0]: dict(zip(names, row, strict=True)) for row in zip(read, *columns, strict=True)}
     said = {item_id: (each["label"], each["follow_up_label"]) for item_id, each in verdicts.items()}

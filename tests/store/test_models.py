@@ -11,6 +11,7 @@ from engine import model_files
 from engine.cards import ModelCard
 from engine.errors import ForbiddenError, NotFoundError, UserError
 from engine.labels import Opinion
+from engine.opinions import OpinionTagger
 from guandian.services import datasets, items, jobs, labels, models, rescoring, scoring
 from guandian.services.items import Filter
 from guandian.services.shipped_models import DEFAULTS
@@ -68,6 +69,20 @@ def test_rescoring_never_changes_what_a_person_said(workspace, user, import_rows
     with workspace.read() as connection:
         versions = connection.scalars(select(predictions.c.version).filter_by(item_id=bad.id)).all()
     assert len(versions) == 3  # both classifiers' and the tagger's
+
+
+def test_another_classifier_keeps_the_opinions_without_tagging_again(
+    workspace, user, import_rows, contrary, monkeypatch
+):
+    dataset = import_rows([GOOD, BAD])
+    before, asked, find = shown(workspace, dataset), [], OpinionTagger.find
+    monkeypatch.setattr(OpinionTagger, "find", lambda self, texts: asked.extend(texts) or find(self, texts))
+    job = models.promote(workspace, user, models.store_model(workspace, user, contrary).key)
+    jobs.run_job(workspace, user, job.id)
+    for old, new in zip(before, shown(workspace, dataset), strict=True):
+        assert new.predicted != old.predicted
+        assert new.opinions == old.opinions != ()
+    assert asked == []
 
 
 def test_a_promotion_in_the_middle_of_a_step_is_not_overwritten(
