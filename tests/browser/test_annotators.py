@@ -85,7 +85,7 @@ def test_a_lead_settles_a_disagreement_and_withdraws_a_batch(app, tmp_path):
     app.click("Team", "link")
     expect(app.page.locator(".gd-stat", has_text="Disagreements").locator("dd")).to_have_text("1")
     app.click("Settle disagreements", "tab")
-    expect(app.page.locator(".gd-vote")).to_have_text(["Li Negative", "local Positive"])
+    expect(app.page.locator(".gd-vote")).to_have_text(["Li Negative", "This computer Positive"])
     app.page.keyboard.press("2")
     saved(app, 1)
     app.click("Batches", "tab")
