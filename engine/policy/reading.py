@@ -14,16 +14,13 @@ from engine.errors import Message, TooLargeError, UserError
 from engine.policy.documents import Document
 from engine.policy.formats import pages, web, word
 from engine.policy.metadata import from_record, parse_document
-from engine.readers.containers import check_zip, damaged, unpack
+from engine.readers.containers import IMAGES, OLE, UNREAD_FORMATS, ZIP, check_zip, damaged, unpack
 from engine.readers.encoding import decode
 from engine.readers.json_values import json_values
 
 MAX_DOCUMENT_LENGTH = 2_000_000  # characters; 民法典 has about 110,000
 _MAX_XML_BYTES = 50 * MAX_DOCUMENT_LENGTH  # refused before it is parsed, which takes ten times its size
 
-_IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"GIF8", b"RIFF")
-_OLE = b"\xd0\xcf\x11\xe0"
-_OTHER_FORMATS = (b"{\\rtf", b"Rar!", b"7z\xbc\xaf")
 # What Windows, macOS, Word and browsers leave beside the files that a person saved.
 _CLUTTER = re.compile(r"(?:^|/)(?:\.|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)|[_.]files/")
 _BROKEN = (
@@ -119,7 +116,7 @@ def _document(record: Record, name: str) -> Document:
 
 def _members(file: File) -> Iterator[File]:
     """The files in a plain zip, or else the file itself."""
-    if not file.data.startswith(b"PK\x03\x04"):
+    if not file.data.startswith(ZIP):
         yield file
         return
     check_zip(file.data, file.name)
@@ -167,15 +164,15 @@ def _records(file: File) -> list[Record]:
 
 def _binary_text(data: bytes, name: str) -> str | None:
     """None where the bytes are plain text."""
-    if data.startswith(_IMAGES):
+    if data.startswith(IMAGES):
         raise _scan(name)
-    if data.startswith(_OTHER_FORMATS):
+    if data.startswith(UNREAD_FORMATS):
         raise _unreadable(name)
-    if data.startswith(_OLE):
+    if data.startswith(OLE):
         return _doc_text(data, name)
     if b"%PDF-" in data[:1024]:
         return _paged_text(_pdf_pages(data, name), name)
-    if not data.startswith(b"PK\x03\x04"):
+    if not data.startswith(ZIP):
         return None
     check_zip(data, name)
     try:

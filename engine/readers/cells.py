@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from engine import limits
+from engine.readers.stars import stars
 
 # How scrapers and databases write an empty cell.
 EMPTY = (
@@ -39,7 +40,7 @@ _TYPED = re.compile(
     r"-?\d+(?:\.\d+)?(?:[eE]\+?\d+)?|\d{1,4}[-/.年]\d\d?[-/.月]\d.{0,50}|.{0,14}star\d|https?://\S+"
 )
 _HAN = re.compile("[一-鿿]")
-_SPEECH = re.compile("[，。！？!…~～了很不好的也还太挺没就差快慢]|[a-z]+ [a-z]+ [a-z]")
+SPEECH = re.compile("[，。！？!…~～了很不好的也还太挺没就差快慢]|[a-z]+ [a-z]+ [a-z]")
 _MERCHANT = re.compile("您|亲[，,~亲爱]|尊敬的|小店|本店")
 
 
@@ -114,7 +115,7 @@ def share(cells: Sequence[str], test: Callable[[str], Any]) -> float:
 
 
 def is_speech(cell: str) -> bool:
-    return _SPEECH.search(cell) is not None and not is_typed(cell)
+    return SPEECH.search(cell) is not None and not is_typed(cell)
 
 
 def is_merchant_speech(cell: str) -> bool:
@@ -123,6 +124,11 @@ def is_merchant_speech(cell: str) -> bool:
 
 def is_starred_name(cell: str) -> bool:
     return "**" in cell and len(cell) < 20
+
+
+def is_fact(cell: str) -> bool:
+    """What stands beside a review's text: its date, stars, a number or the shopper's name."""
+    return bool(is_typed(cell) or stars(cell) or is_starred_name(cell))
 
 
 def prose(cells: Iterable[str]) -> float:

@@ -6,12 +6,20 @@ from statistics import mean, median
 from typing import Any
 
 from engine.errors import NoColumnError
-from engine.readers.cells import is_merchant_speech, is_speech, is_starred_name, is_typed, prose, share
+from engine.readers.cells import (
+    SPEECH,
+    is_merchant_speech,
+    is_speech,
+    is_starred_name,
+    is_typed,
+    prose,
+    share,
+)
 from engine.readers.headers import Role, meaning
 from engine.readers.results import Columns
 from engine.readers.stars import is_band, stars
 from engine.readers.table import Table
-from engine.readers.times import days_later, is_time, parse_time
+from engine.readers.times import is_time, parse_time
 
 PRODUCT_LINK = re.compile(r"(?:jd\.(?:com|hk)/(?:product/)?|[?&](?:id|goods_id|itemId|productId)=)(\d{4,})")
 
@@ -77,6 +85,10 @@ def find_text(table: Table, free: list[str]) -> str:
     others = [header for header in _among(table, free, *_OPEN) if share(sample[header], is_typed) < 0.5]
     if len(table.headers) > 1:
         others = [header for header in others if share(sample[header], is_speech) >= 0.2]
+    elif not others:  # lines that begin with a date may go on as sentences
+        others = [
+            header for header in _among(table, free, *_OPEN) if share(sample[header], SPEECH.search) > 0.5
+        ]
     best = max(others, key=lambda header: prose(sample[header]), default="")
     if best and (not named or sample[named[0]]):
         return best
@@ -180,15 +192,6 @@ def _follow_up(table: Table, free: list[str], found: Columns) -> str:
     return ""
 
 
-def _follow_up_time(table: Table, free: list[str], found: Columns) -> str:
-    def merit(header: str) -> tuple[float, float]:
-        cells = table.cells[header]
-        first = cells[cells != ""].iloc[:50].tolist()
-        return share(first, is_time), share(first, lambda cell: days_later(cell) is not None)
-
-    return max(_among(table, free, Role.FOLLOW_UP_TIME), key=merit, default="") if found.follow_up else ""
-
-
 def _product(table: Table, free: list[str], found: Columns) -> str:
     sample = table.sample
     for header in _among(table, free, Role.PRODUCT, Role.PRODUCT_ID):
@@ -263,7 +266,6 @@ _FINDERS: dict[str, Callable[[Table, list[str], Columns], Any]] = {
     "time": _time,
     "rating": _rating,
     "follow_up": _follow_up,
-    "follow_up_time": _follow_up_time,
     "product": _product,
     "sku": _sku,
 }

@@ -8,6 +8,12 @@ import zlib
 from engine import limits
 from engine.errors import UserError
 
+# How files begin.
+ZIP = b"PK\x03\x04"
+OLE = b"\xd0\xcf\x11\xe0"  # Office's older container: xls and doc
+IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*", b"GIF8", b"RIFF")
+UNREAD_FORMATS = (b"{\\rtf", b"Rar!", b"7z\xbc\xaf")
+
 
 def unpack(data: bytes, name: str) -> bytes:
     """The file's bytes, gunzipped if need be."""

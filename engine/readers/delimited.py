@@ -9,20 +9,22 @@ from itertools import islice
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from engine import limits
 from engine.readers.cells import change, grid, is_speech, is_typed, prose, share
+from engine.readers.dialects import as_ordinary, is_made_of
 from engine.readers.headers import Role, meaning
 from engine.readers.mending import Layout, Row, mended
 from engine.readers.results import Rejected
+from engine.readers.spaced import spaced_rows
 from engine.readers.table import HEAD_ROWS, Table, find_header, header_score, table_in
 from engine.writers import FORMULA
 
 # The last two also stand inside sentences, so only a header can show that they part cells.
 _DELIMITERS = ("\t", ",", ";", "|", "，", " ")
 _HEAD_BYTES = 400_000
+_UNMARKED = bytes(set(range(256)) - set(b'"\n'))
 _QUOTED_OR_LINE = re.compile(r'"((?:[^"]|""){0,40000}+)"(?:\n|\Z)|[^\n]*\n|[^\n]+')
 
 
@@ -31,12 +33,15 @@ def read_delimited(data: bytes, name: str) -> Table:
     if data.startswith(b"sep="):  # Excel's hint
         data = data[data.find(b"\n") :]
     is_csv = bool(re.search(r"\.[ct]sv(\.gz)?$", name, re.IGNORECASE))
-    layout = _find_layout(data[:_HEAD_BYTES].decode(errors="ignore").encode(), is_csv)
+    height = _count_rows(data)
+    limits.check_shape(height, 1, name)
+    data = as_ordinary(data)
+    head = data[:_HEAD_BYTES].decode(errors="ignore").encode()
+    layout = _find_layout(head, is_csv)
     misfits: list[Rejected] = []
-    if b'"' not in data:  # each line is then a row, so too many are refused before any is read
-        limits.check_shape(data.count(b"\n"), layout.width if layout else 1, name)
+    limits.check_shape(height, layout.width if layout else 1, name)
     if layout is None:
-        cells = grid(_lines(data.decode(), is_csv), name)
+        cells = grid(spaced_rows(data, head, misfits) or _lines(data.decode(), is_csv), name)
     elif (whole := _well_formed(data, layout, name)) is not None:
         cells = whole
     else:
@@ -44,6 +49,12 @@ def read_delimited(data: bytes, name: str) -> Table:
     for column in cells:  # our own exports put an apostrophe before what looks like a formula
         cells[column] = change(cells[column], f"^'{FORMULA}", lambda cell: cell[1:])
     return table_in(cells, tuple(misfits))
+
+
+def _count_rows(data: bytes) -> int:
+    """The line ends outside quotes, so that too many rows are refused before any is read."""
+    marks = data.translate(None, _UNMARKED).replace(b'""', b"")
+    return b"".join(marks.split(b'"')[::2]).count(b"\n")
 
 
 def _lines(text: str, is_csv: bool) -> Iterator[Row]:
@@ -142,18 +153,11 @@ def _text_at(header: list[str], columns: list[tuple[str, ...]]) -> int:
 
 def _well_formed(data: bytes, layout: Layout, name: str) -> pd.DataFrame | None:
     """The fast way, for a file that is properly quoted and whose rows are all of one width."""
-    limits.check_shape(0, layout.width, name)
     delimiter = layout.delimiter
     if delimiter in "， " or f"{delimiter} ".encode() in data[: data.find(b"\n")]:
         return None
-    cell = rf'(?:"(?:[^"]|"")*"|[^"\n{delimiter}][^\n{delimiter}]*|)'
-    whole = pa.LargeBinaryArray.from_buffers(
-        pa.large_binary(), 1, [None, pa.array([0, len(data)]).buffers()[1], pa.py_buffer(data)]
-    )
-    if (
-        b'"' in data
-        and not pc.match_substring_regex(whole, rf"\A{cell}(?:[\n{delimiter}]{cell})*\z")[0].as_py()
-    ):
+    cell = rf'"(?:[^"]|"")*"|[^"\n{delimiter}][^\n{delimiter}]*|'
+    if b'"' in data and not is_made_of(data, cell, f"\n{delimiter}"):
         return None
     names = [str(at) for at in range(layout.width)]
     batches, height = [], 0

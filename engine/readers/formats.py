@@ -4,25 +4,16 @@ import re
 
 from engine import limits
 from engine.errors import TooLargeError, UserError
-from engine.readers.containers import unpack
+from engine.readers.containers import IMAGES, OLE, UNREAD_FORMATS, ZIP, unpack
 from engine.readers.delimited import read_delimited
 from engine.readers.encoding import as_utf8
 from engine.readers.fields import read_fields
 from engine.readers.json_tables import read_json
 from engine.readers.json_values import looks_like_json
 from engine.readers.table import Table
-from engine.readers.workbooks import OLE, ZIP, read_markup_tables, read_workbook
+from engine.readers.workbooks import read_markup_tables, read_workbook
 
-_DOCUMENTS = (
-    b"%PDF",
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"GIF8",
-    b"Rar!",
-    b"7z\xbc\xaf",
-    b"{\\rtf",
-    b"SQLite format",
-)
+_DOCUMENTS = (*IMAGES, *UNREAD_FORMATS, b"%PDF", b"SQLite format")
 _MARKUP = re.compile(r"\s*<(?:!doctype|\?xml|html|head|meta|style|body|table)\b", re.IGNORECASE)
 _JOINED = "\n\ufeff".encode()  # files joined end to end each bring their BOM
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")

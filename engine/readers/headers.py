@@ -15,7 +15,6 @@ class Role(Enum):
     PRODUCT_ID = auto()
     SKU = auto()
     FOLLOW_UP = auto()
-    FOLLOW_UP_TIME = auto()
     COMMENT_ID = auto()
     NICKNAME = auto()
     GOOD_COUNT = auto()
@@ -74,7 +73,7 @@ _PATTERNS = (
     (Role.OTHER, 0, r".*(?:回复|解释|repl(?:y|ies)|answer|采集|爬取|抓取|导出|crawl|scrap|spider|fetch).*"),
     # A model's verdict is no label, and Taobao's userStar is the shopper's own credit.
     (Role.OTHER, 0, r".*(?:预测|模型|predict).*|pred(?:label)?|userstar"),
-    (Role.FOLLOW_UP_TIME, 0, rf".*(?:{_LATER}).*(?:{_WHEN}|created|天数|间隔|days?)"),
+    (Role.OTHER, 0, rf".*(?:{_LATER}).*(?:{_WHEN}|created|天数|间隔|days?)"),
     (
         Role.OTHER,
         0,

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from engine import limits
-from engine.errors import Message
-from engine.readers.cells import as_text, grid
+from engine.errors import Message, UserError
+from engine.readers.cells import as_text, grid, is_fact, share
 from engine.readers.headers import Role, meaning
-from engine.readers.json_values import BROKEN, invalid_json, scan_json
+from engine.readers.json_values import BROKEN, invalid_json, json_values, literal, looks_like_json, scan_json
 from engine.readers.results import Rejected
 from engine.readers.table import Table, distinct_names, table_in
 
@@ -35,6 +35,7 @@ def read_json(text: str, name: str) -> Table:
     group_of: list[int] = []
     merits: dict[int, tuple[bool, bool]] = {}
     broken: list[Rejected] = []
+    has_rows, has_inner_json = _has_rows(text), '\\":' in text
 
     def rows() -> Iterator[tuple[int, list[str]]]:
         number = 0
@@ -44,7 +45,9 @@ def read_json(text: str, name: str) -> Table:
                 if len(broken) > max(_MOST_BROKEN, number):
                     raise invalid_json(name, broken[0].row)
                 continue
-            for path, record in _records([value] if _is_row(value) else value, (), {}):
+            value = _opened(value, "", name) if has_inner_json else value
+            is_row = isinstance(value, list) and (has_rows or _is_row(value))
+            for path, record in _records([value] if is_row else value, (), {}):
                 fields = _flat(record)
                 group = groups.setdefault(path, len(groups))
                 group_of.append(group)
@@ -76,17 +79,47 @@ def read_json(text: str, name: str) -> Table:
 
 def _count_records(text: str) -> int:
     """By what each record repeats, since an array cannot be parsed a part at a time."""
-    keys = (key for key in re.findall(r'"(\w+)"\s*:', text[:10_000]) if meaning(key).role is Role.TEXT)
-    if key := next(keys, None):
+    if key := _text_key(text):
         return text.count(f'"{key}"')
     is_one_list_of_texts = re.match(r'\s*\[\s*"', text) and "\n[" not in text
     return text.count('",' if is_one_list_of_texts else "\n{")
 
 
-def _is_row(value: Any) -> bool:
+def _text_key(text: str) -> str:
+    keys = re.findall(r'"(\w+)"\s*:', text[:10_000])
+    return next((key for key in keys if meaning(key).role is Role.TEXT), "")
+
+
+def _opened(value: Any, key: Any, name: str) -> Any:
+    """Parses the strings that hold reviews as JSON. A text that merely looks like JSON stays a text."""
+    if isinstance(value, dict):
+        return {key: _opened(inner, key, name) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_opened(inner, key, name) for inner in value]
+    if not isinstance(value, str) or not looks_like_json(value):
+        return value
+    try:
+        inner = _opened(json_values(value, name), "", name)
+    except UserError:
+        if _is_text(key, value) or not _text_key(value):
+            return value
+        raise
+    merits = (_merit(tuple(map(str, record))) for _, record in _records(inner, (), {}))
+    if not any(has_text and (is_rated or not _is_text(key, value)) for has_text, is_rated in merits):
+        return value
+    return inner[0] if len(inner) == 1 else inner
+
+
+def _has_rows(text: str) -> bool:
+    """Whether each line is one review's cells, not a page of texts. Only a column of many lines shows it."""
+    rows = [row for row in map(literal, text[:50_000].split("\n")[:20]) if isinstance(row, list)]
+    columns = zip(*([as_text(cell) for cell in row] for row in rows), strict=False)
+    return text.startswith("(") or (len(rows) > 2 and any(share(cells, is_fact) > 0.6 for cells in columns))
+
+
+def _is_row(value: list[Any]) -> bool:
     """A line may hold one review's cells as a list. A list of texts has no number or date among them."""
-    is_short = isinstance(value, list) and len(value) < 30
-    return is_short and any(
+    return len(value) < 30 and any(
         isinstance(cell, int) or (isinstance(cell, str) and _DATED(cell)) for cell in value
     )
 

@@ -15,11 +15,18 @@ from engine.limits import MAX_JSON_DEPTH
 BROKEN = object()
 
 _OPENING = r"""\{\s*["'}]|\[\s*(?:\{\s*["'}]|\[|["'\]])"""
-_OPENER = re.compile(rf"{_OPENING}|[\[{{]\s*$")
+_BARE, _QUOTED = r"[A-Za-z\d.()-]+,\s*", r"""(?:"[^\n]*"|'[^\n]*')\s*"""
+# A printed row: ('很好', 5) or [1, '很好'].
+_ROW = rf"(?:\[?\(|\[)\s*(?:(?:{_BARE})*{_QUOTED}[,\]]|(?:{_BARE})+{_QUOTED}\))"
+_STRING = r'"[\w (\[]*\{(?:\\[nt]|\s)*\\"'  # a page that was dumped as a string
+_OPENER = re.compile(rf"{_OPENING}|[\[{{]\s*$|^(?:\s+(?=\())?{_ROW}|^{_STRING}")
 _LOOKS_LIKE_JSON = re.compile(
-    r"""\s*(?:\{\s*(?:"[^"\n]*"\s*:|'[^'\n]*'\s*:|\})|\[\s*(?:[\[{\]]|"[^\n]*"\s*[,\]]|'[^\n]*'\s*[,\]]))"""
+    r"""\s*(?:\{\s*(?:"[^"\n]*"\s*:|'[^'\n]*'\s*:|\})|\[\s*[\[{\]])"""
+    rf"|\s*{_ROW}|{_STRING}"
+    rf"|(?:[^\n]*\n){{1,6}}?(?=\(.*\)\s*\n\(){_ROW}"  # tuples under a title
     r"""|(?:[^\n]*\n){0,3}?(?:[^\n,]*\w\(\s*|[^\n,"]*)\{\s*"\w+"\s*:"""
 )
+_PRINTED_TIME = re.compile(r"datetime\.date(?:time)?\((\d+(?:, \d+){2,6})\)")  # as database drivers give it
 _DECODER = json.JSONDecoder(strict=False)
 # Python's parser needs about a hundred times a line's size in memory.
 _LONGEST_LITERAL = 2_000_000
@@ -79,20 +86,26 @@ def _in_line(line: str) -> tuple[list[Any], int | None]:
             if value is BROKEN and line.rstrip().endswith(("{", "[", ",")):
                 return values, opener.start()
             at = len(line)
-        values.append(value)
+        values += _in_line(value)[0] if isinstance(value, str) else [value]
     return values, None
 
 
 def literal(text: str) -> Any:
-    """A dictionary or list as Python prints it, or BROKEN."""
+    """A dictionary, list or tuple as Python prints it, or BROKEN."""
     if len(text) > _LONGEST_LITERAL:
         return BROKEN
     try:
         with warnings.catch_warnings(action="ignore"):
-            value = ast.literal_eval(text.strip().removesuffix(","))
+            value = ast.literal_eval(_PRINTED_TIME.sub(_quoted_time, text).strip().removesuffix(","))
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         return BROKEN
-    return value if isinstance(value, dict | list) else BROKEN
+    if isinstance(value, list | tuple):
+        return [list(item) if isinstance(item, tuple) else item for item in value]
+    return value if isinstance(value, dict) else BROKEN
+
+
+def _quoted_time(found: re.Match[str]) -> str:
+    return "'{}-{}-{} {}:{}:{}'".format(*found[1].split(", "), 0, 0, 0)
 
 
 def _is_too_deep(level: list[Any]) -> bool:

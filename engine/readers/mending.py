@@ -48,7 +48,12 @@ def mended(rows: Iterator[Row], layout: Layout, misfits: list[Rejected]) -> Iter
         elif layout.fits(cells) and any(column > at for column in layout.typed):
             yield number, cells[:width]
         else:
-            misfits.append(rejected(number, [max(cells, key=lambda cell: prose([cell]))], _MISFIT))
+            misfits.append(misfit(number, cells))
+
+
+def misfit(number: int, cells: list[str]) -> Rejected:
+    """Shown by the likeliest text alone, since another cell may name the shopper."""
+    return rejected(number, [max(cells, key=lambda cell: prose([cell]))], _MISFIT)
 
 
 def _folded(cells: list[str], layout: Layout) -> list[str]:

@@ -22,7 +22,6 @@ class Columns:
     product: str | None = None
     sku: tuple[str, ...] | None = None
     follow_up: str | None = None
-    follow_up_time: str | None = None
 
 
 class Rejected(NamedTuple):
@@ -45,8 +44,8 @@ class Totals(NamedTuple):
 class ReviewFile:
     """A file's reviews, in file order, with repeats, placeholders and rows that are only a follow-up.
 
-    `reviews` has row, text, rating, time, product, sku, follow_up, follow_up_time, placeholder and
-    scorable. Times are China's, without a zone.
+    `reviews` has row, text, rating, time, product, sku, follow_up, placeholder and scorable.
+    Times are China's, without a zone.
     """
 
     name: str

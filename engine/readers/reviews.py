@@ -17,7 +17,7 @@ from engine.readers.identity import find_origins
 from engine.readers.results import Columns, Rejected, ReviewFile, Totals
 from engine.readers.stars import stars
 from engine.readers.table import Table
-from engine.readers.times import beside_date, days_later, read_times
+from engine.readers.times import beside_date, read_times
 
 LONGEST_NAME = 300
 
@@ -95,12 +95,11 @@ def _read(table: Table, columns: Columns, name: str) -> _Part:
 
     text = texts.read_texts(cells(columns.text))
     follow_up = texts.read_follow_ups(cells(columns.follow_up)) if columns.follow_up else blank
-    delay = cells(columns.follow_up_time)
     if len(inline := texts.split_follow_ups(text)):
-        text, follow_up, delay = (column.copy() for column in (text, follow_up, delay))
+        text, follow_up = text.copy(), follow_up.copy()
         text[inline.index] = inline["text"]
         inline = inline[follow_up[inline.index] == ""]
-        follow_up[inline.index], delay[inline.index] = inline["follow_up"], inline["marker"]
+        follow_up[inline.index] = inline["follow_up"]
 
     origins = find_origins(table, text)
     time = read_times(cells(columns.time), name)
@@ -118,7 +117,6 @@ def _read(table: Table, columns: Columns, name: str) -> _Part:
             "product": by_distinct(cells(columns.product), _product, "str"),
             "sku": by_distinct(_sku_cells(table, columns, blank), _sku, "str"),
             "follow_up": follow_up.mask(follow_up == ""),
-            "follow_up_time": _follow_up_times(delay[follow_up != ""], time, name),
             "placeholder": placeholder,
             "scorable": ~placeholder & (text != ""),
         }
@@ -165,13 +163,6 @@ def _sku_cells(table: Table, columns: Columns, blank: pd.Series) -> pd.Series:
     if not columns.sku and columns.time and share(table.sample[columns.time], beside_date) > 0.2:
         return by_distinct(table.cells[columns.time], beside_date, "str")
     return joined
-
-
-def _follow_up_times(cells: pd.Series, review_times: pd.Series, name: str) -> pd.Series:
-    """A delay in days is counted from the review."""
-    days = by_distinct(cells, days_later, "float64")
-    delayed = review_times[cells.index] + pd.to_timedelta(days, unit="D")
-    return read_times(cells, name).fillna(delayed.astype("datetime64[s]")).reindex(review_times.index)
 
 
 def _totals(table: Table, products: pd.Series) -> dict[str | None, Totals]:

@@ -77,13 +77,13 @@ def is_placeholder(texts: pd.Series | Sequence[str]) -> pd.Series:
 
 
 def split_follow_ups(texts: pd.Series) -> pd.DataFrame:
-    """`text`, `marker` and `follow_up` of only those texts that hold a follow-up (很好 8天后追评：坏了)."""
+    """`text` and `follow_up` of only those texts that hold a follow-up (很好 8天后追评：坏了)."""
     parts = {}
     for row, text in texts[holds(texts, "追[评加]")].items():
         if marker := _MARKER.search(text):
             first = re.sub(r"^\s*初次?评[价论]?[:：]", "", text[: marker.start()])
-            parts[row] = (first.strip(), marker[0], text[marker.end() :].strip())
-    return pd.DataFrame(list(parts.values()), list(parts), ["text", "marker", "follow_up"], dtype="str")
+            parts[row] = (first.strip(), text[marker.end() :].strip())
+    return pd.DataFrame(list(parts.values()), list(parts), ["text", "follow_up"], dtype="str")
 
 
 def read_follow_ups(cells: pd.Series) -> pd.Series:

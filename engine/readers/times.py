@@ -32,7 +32,6 @@ _ENGLISH = re.compile(
 _NO_SKU = re.compile(
     r"(?:星期|周).|[\d:：.\s-]*|来自.*|[A-Z]{3}|.{0,3}[于在]|.{0,4}(?:评[论价]?|时间|日期)[:：]?"
 )
-_DAYS_LATER = re.compile(r"(\d{1,4})\s*天|^(\d{1,4})$")
 # JD shows where the shopper was beside the time.
 _PROVINCES = frozenset(
     re.findall(
@@ -64,12 +63,6 @@ def beside_date(cell: str) -> str:
     found = _DATE.match(cell)
     parts = (part.strip(" \t\n·•|/,，;；-'") for part in found.group("lead", "rest")) if found else ()
     return next((part for part in parts if not _NO_SKU.fullmatch(part) and part not in _PROVINCES), "")
-
-
-def days_later(cell: str) -> int | None:
-    """The delay of a follow-up given as 购买31天后追评, 当天追评 or a bare number."""
-    found = _DAYS_LATER.search(cell)
-    return int(found[1] or found[2]) if found else 0 if "当天" in cell else None
 
 
 def parse_time(cell: str, order: str = "abc") -> datetime | None:

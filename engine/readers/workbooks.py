@@ -13,11 +13,8 @@ import python_calamine as calamine
 from engine import limits
 from engine.errors import UserError
 from engine.readers.cells import as_text, grid
-from engine.readers.containers import check_zip, damaged
+from engine.readers.containers import ZIP, check_zip, damaged
 from engine.readers.table import Table, table_in
-
-ZIP = b"PK\x03\x04"
-OLE = b"\xd0\xcf\x11\xe0"
 
 _WIDE_COLUMN = re.compile(rb' r="([A-Z]{2,})\d')
 _DEEP_ROW = re.compile(rb' r="[A-Z]+(\d{5,12})"')

@@ -156,27 +156,23 @@ def test_the_time_of_the_scrape_is_never_the_reviews():
 
 
 @pytest.mark.parametrize(
-    ("cell", "text", "follow_up", "later"),
+    ("cell", "text", "follow_up"),
     [
-        ("很好,", "很好", None, None),
-        ("很好,NO_MESSAGE", "很好", None, None),
-        ("很好,无", "很好", None, None),
-        ("很好,长虫了", "很好", "长虫了", None),
-        (",长虫了", "", "长虫了", None),
-        ("很好 8天后追评：长虫了,", "很好", "长虫了", "2025-02-13 00:00:00"),
-        ("很好[购买8天后追评]长虫了,", "很好", "长虫了", "2025-02-13 00:00:00"),
-        ("当天追评：长虫了,", "", "长虫了", "2025-02-05 00:00:00"),
-        ("用后追评：还不错,", "用后追评：还不错", None, None),
-        ("很好,\"{'id': 7, 'content': '长虫了', 'top': False}\"", "很好", "长虫了", None),
+        ("很好,", "很好", None),
+        ("很好,NO_MESSAGE", "很好", None),
+        ("很好,无", "很好", None),
+        ("很好,长虫了", "很好", "长虫了"),
+        (",长虫了", "", "长虫了"),
+        ("很好 8天后追评：长虫了,", "很好", "长虫了"),
+        ("很好[购买8天后追评]长虫了,", "很好", "长虫了"),
+        ("当天追评：长虫了,", "", "长虫了"),
+        ("用后追评：还不错,", "用后追评：还不错", None),
+        ("很好,\"{'id': 7, 'content': '长虫了', 'top': False}\"", "很好", "长虫了"),
     ],
 )
-def test_follow_ups_are_kept_apart(cell, text, follow_up, later):
+def test_follow_ups_are_kept_apart(cell, text, follow_up):
     file = read(f"评论时间,评论内容,追评内容\n2025-02-05,{cell}\n2025-02-06,{GOOD},")
-    assert [column(file, key)[0] for key in ("text", "follow_up", "follow_up_time")] == [
-        text,
-        follow_up,
-        later,
-    ]
+    assert [column(file, key)[0] for key in ("text", "follow_up")] == [text, follow_up]
     assert column(file, "scorable")[0] == bool(text)
 
 
@@ -307,3 +303,8 @@ def test_a_table_with_no_reviews_is_refused_with_its_headers(text):
 def test_totals_in_columns_are_read():
     file = read(table("商品名称,好评数,中评数,差评数,评论内容", "龙井,4.5万+,100+,30,{text}"))
     assert file.totals == {"龙井": Totals(45_000, 100, 30)}
+
+
+def test_a_follow_ups_time_is_taken_for_nothing_else():
+    file = read(table("追评时间,追评天数,评论内容", "{time},{stars},{text}"))
+    assert file.columns == Columns("评论内容", "", "", "", (), "")
