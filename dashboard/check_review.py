@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard import policy_widgets, session, ui
+from dashboard import downloads, policy_widgets, session, ui
 from dashboard.account_widgets import local_minute, share_with
 from dashboard.check_findings import TONES, comparison, elsewhere, finding_card, verdict_badge
 from dashboard.strings import say, t
 from engine.policy.checking.results import VERDICT_NAMES, ClauseCheck
-from engine.policy.review import REPORT_MEDIA_TYPE, Review, clause_name
+from engine.policy.review import Review, clause_name
 from guandian.services import checks
 from guandian.services.checks import Check
 
@@ -27,14 +26,13 @@ def show_review(check: Check, open_check: Opener, edit: Callable[[], None]) -> N
     place = policy_widgets.place_name(review.territory)
     ui.header(review.title, t("check.scope", kind=kind, place=place, day=review.result.as_of))
     with st.container(horizontal=True):
-        st.download_button(
+        downloads.link(
             t("check.download"),
-            partial(checks.word_report, *session.acting(), check.run.id),
             "审查意见-" + re.sub(r"[^\w（）]", "", review.title)[:60] + ".docx",
-            REPORT_MEDIA_TYPE,
+            downloads.bytes_of(checks.word_report, check.run.id),
+            f"check-report-{check.run.id}",
             type="primary",
             icon=":material/download:",
-            on_click="ignore",
         )
         if own:
             st.button(t("check.edit"), icon=":material/edit:", on_click=edit)

@@ -1,12 +1,11 @@
 """The datasets: open, rename, delete, restore and purge them, and see what each import did."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard import errors, navigation, session, ui
+from dashboard import downloads, errors, navigation, session, ui
 from dashboard.account_widgets import share_with
 from dashboard.strings import language, t
 from guandian.services import datasets, importing
@@ -41,13 +40,11 @@ def import_lines(reports: Sequence[ImportReport], key: str) -> None:
             title = t("datasets.file_rows", name=report.file, n=report.rows)
             ui.html(Markup('<p class="gd-meta"><b>{}</b>{}</p>').format(title, Markup().join(parts)))
             if report.rejected:
-                st.download_button(
+                downloads.link(
                     t("datasets.rejected_rows"),
-                    partial(importing.rejected_rows, *session.acting(), report.id, language()),
-                    file_name=f"{t('datasets.rejected_file')}.csv",
-                    mime="text/csv",
-                    key=f"{key}-rejected-{report.id}",
-                    on_click="ignore",
+                    f"{t('datasets.rejected_file')}.csv",
+                    downloads.bytes_of(importing.rejected_rows, report.id, language()),
+                    f"{key}-rejected-{report.id}",
                     icon=":material/download:",
                     size="small",
                 )

@@ -46,6 +46,11 @@ def link(label: str, file_name: str, write: Write, key: str, **look: Any) -> Non
     st.link_button(label, PATH + offer.token, key=key, **look)
 
 
+def bytes_of(service: Callable[..., bytes], *arguments: object) -> Write:
+    """For a service that returns the whole file."""
+    return lambda workspace, user, path: path.write_bytes(service(workspace, user, *arguments))
+
+
 def items_link(label: str, stem: str, chosen: Filter, format: Format, key: str, **look: Any) -> None:
     worded_in = language()
 

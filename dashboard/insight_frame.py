@@ -1,14 +1,13 @@
 """What the merchant's pages share: the answer that leads each, and what their shares are shares of."""
 
-from functools import partial
+from typing import get_args
 
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard import errors, session, ui
+from dashboard import downloads, errors, session, ui
 from dashboard.filters import Scope, filter_bar, no_match
 from dashboard.strings import language, say, t
-from engine.writers import MEDIA_TYPES
 from guandian.services import datasets
 from guandian.services.datasets import Totals
 from guandian.services.insights import report, selection
@@ -16,7 +15,6 @@ from guandian.services.insights.basis import Across, Basis
 from guandian.users import Permission
 
 _TABS = ("positive", "neutral", "negative")
-_REPORTS: dict[report.ReportFormat, str] = {"html": "text/html", "xlsx": MEDIA_TYPES["xlsx"]}
 _MOST_REVIEWS = 10**9
 
 
@@ -65,15 +63,14 @@ def with_mix(note: str, scope: Scope, across: Across = "time") -> str:
 
 
 def _downloads(scope: Scope) -> None:
-    for kind, media_type in _REPORTS.items():
-        st.download_button(
+    for kind in get_args(report.ReportFormat):
+        downloads.link(
             t(f"insights.report.{kind}"),
-            partial(report.write_report, *session.acting(), scope.filter, kind, language()),
-            file_name=f"{t('insights.report_file')}.{kind}",
-            mime=media_type,
+            f"{t('insights.report_file')}.{kind}",
+            downloads.bytes_of(report.write_report, scope.filter, kind, language()),
+            f"report-{kind}",
             type="tertiary",
             icon=":material/download:",
-            on_click="ignore",
         )
 
 

@@ -1,13 +1,12 @@
 """Each item's history, the batches that labels came in, and files of labels."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
 from markupsafe import Markup
 
-from dashboard import errors, session, ui
+from dashboard import downloads, errors, session, ui
 from dashboard.account_widgets import local_minute, person_name
 from dashboard.annotator import annotator, picked_name
 from dashboard.filters import search_box
@@ -16,7 +15,6 @@ from dashboard.model_training import labelled_upload
 from dashboard.strings import t
 from dashboard.tables import table
 from engine.labels import Task
-from engine.writers import MEDIA_TYPES
 from guandian.services import datasets, label_files, labels, team
 from guandian.services.access import FILLED_WITH, MAX_NAME_LENGTH, Dataset
 from guandian.services.items import Filter, Item
@@ -24,11 +22,7 @@ from guandian.services.labels import LabelRecord
 from guandian.users import Permission
 
 _PAGE_SIZE = 10
-_FORMATS: dict[label_files.LabelFormat, str] = {
-    "csv": MEDIA_TYPES["csv"],
-    "jsonl": MEDIA_TYPES["jsonl"],
-    "json": "application/json",
-}
+_FORMATS = ("csv", "jsonl", "json")
 
 
 def _event(record: LabelRecord, history: Sequence[LabelRecord]) -> list[str]:
@@ -129,12 +123,11 @@ def files_tab(dataset: Dataset, task: Task) -> None:
         if dataset.managed_by(session.user()) and session.user().can(FILLED_WITH[dataset.kind]):
             import_form(dataset)
         with ui.panel(t("team.files.export"), t("team.files.export_note")):
-            for kind, media_type in _FORMATS.items():
-                st.download_button(
+            for kind in _FORMATS:
+                downloads.link(
                     t(f"team.files.format.{kind}"),
-                    partial(label_files.export_labels, *session.acting(), dataset.id, kind),
-                    file_name=f"labels.{kind}",
-                    mime=media_type,
-                    on_click="ignore",
+                    f"labels.{kind}",
+                    downloads.bytes_of(label_files.export_labels, dataset.id, kind),
+                    f"labels-{kind}",
                     icon=":material/download:",
                 )

@@ -42,10 +42,9 @@ class Visitor(App):
         self.context.set_default_timeout(PATIENCE_MS)
         self.waited += IDLE_MS / 1000
 
-    def download(self, button: str) -> None:
+    def download(self, link: str) -> None:
         with self.page.expect_download(timeout=LONGEST_MS) as started:
-            found = (self.page.get_by_role(role, name=button) for role in ("button", "link"))
-            next(found).or_(next(found)).first.click()
+            self.page.get_by_role("link", name=link).first.click()
         started.value.path()
 
     def enter(self, label: str, text: str, key: str = "Enter") -> None:

@@ -1,6 +1,5 @@
 """Sends the dashboard's files, each only to the user who was given its link."""
 
-from collections import OrderedDict
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
@@ -10,7 +9,6 @@ from starlette.requests import HTTPConnection
 from starlette.responses import FileResponse
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from dashboard import downloads
 from engine.errors import Message, NotFoundError, UserError
@@ -21,9 +19,7 @@ from guandian.web import login
 from guandian.web.guards import refuse
 from guandian.workspace import Workspace
 
-PATH = "/media/"
-NO_FILE = Message("This link is not yours, or has expired.", "这个链接不属于您，或已失效。")
-_REMEMBERED = 50_000  # far more than Streamlit keeps files for
+_NO_FILE = Message("This link is not yours, or has expired.", "这个链接不属于您，或已失效。")
 _UNPACKED = {"Content-Encoding": "identity"}  # Streamlit would take longer to gzip a file than to send it
 
 
@@ -49,29 +45,6 @@ class _OfferedFiles:
         user = logins.session_user(self.workspace, login.session_of(request), self.shared)
         offer = downloads.OFFERS.get(request.path_params["token"])
         if offer is None or offer.user_id != user.id:
-            raise NotFoundError(*NO_FILE)
+            raise NotFoundError(*_NO_FILE)
         offer.write(self.workspace, user, file := folder / Path(offer.file_name).name)
         return file
-
-
-class Downloads:
-    """The links to what Streamlit keeps in memory, which it would serve to whoever has the link."""
-
-    def __init__(self) -> None:
-        self._given: OrderedDict[tuple[int, str], None] = OrderedDict()
-
-    def note(self, user_id: int, sent: bytes) -> None:
-        """Reads only the fields that hold links: a link that was merely typed into a page opens nothing."""
-        if PATH.encode() not in sent:
-            return
-        message = ForwardMsg.FromString(sent)
-        element = message.delta.new_element
-        links = [message.backend_operation_response.deferred_file.url, element.download_button.url]
-        for link in filter(None, [*links, *(image.url for image in element.imgs.imgs)]):
-            self._given[user_id, link] = None
-            self._given.move_to_end((user_id, link))
-        while len(self._given) > _REMEMBERED:
-            self._given.popitem(last=False)
-
-    def were_given(self, user_id: int, path: str) -> bool:
-        return (user_id, path) in self._given

@@ -6,12 +6,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from engine.errors import UserError
 from guandian.api.errors import status_of
 from guandian.services import logins
-from guandian.web import downloads, login
+from guandian.web import login
 from guandian.web.guards import is_api, refuse
 from guandian.workspace import Workspace
 
@@ -28,7 +28,6 @@ class Gate:
         self.app = app
         self.workspace = workspace
         self.shared = shared
-        self.downloads = downloads.Downloads()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or (scope["type"] == "http" and _needs_no_login(scope)):
@@ -36,21 +35,14 @@ class Gate:
 
         session = login.session_of(HTTPConnection(scope))
         try:
-            user = await run_in_threadpool(logins.session_user, self.workspace, session, self.shared)
+            await run_in_threadpool(logins.session_user, self.workspace, session, self.shared)
         except UserError as error:
             if isinstance(error, logins.NotLoggedInError) and _is_a_page(scope):
                 return await _to_login(scope)(scope, receive, send)
             return await refuse(scope, receive, send, status_of(error), error.message)
 
-        if scope["path"].startswith(downloads.PATH) and not self.downloads.were_given(user.id, scope["path"]):
-            return await refuse(scope, receive, send, 404, downloads.NO_FILE)
         MutableHeaders(scope=scope)[SESSION_HEADER] = session  # in place of any that the client sent
-
-        async def send_noting_links(message: Message) -> None:
-            self.downloads.note(user.id, message.get("bytes") or b"")
-            await send(message)
-
-        return await self.app(scope, receive, send_noting_links)
+        return await self.app(scope, receive, send)
 
 
 def _needs_no_login(scope: Scope) -> bool:

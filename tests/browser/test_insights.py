@@ -141,7 +141,7 @@ def test_a_scrape_is_named_then_weighted_and_its_copies_are_left_out(app, tmp_pa
     expect(figures.first).to_have_text("97")
 
     with app.page.expect_download() as download:
-        app.page.get_by_role("button", name="Report").click()
+        app.page.get_by_role("link", name="Report").click()
     download.value.save_as(tmp_path / "report.html")
     app.click("What changed", role="link")
     expect(app.page.get_by_text("These reviews have no dates")).to_be_visible()

@@ -40,9 +40,9 @@ def click_in_the_bin(app, dataset, button):
     app.settle()
 
 
-def download(app, name, role="button"):
+def download(app, name):
     with app.page.expect_download() as started:
-        app.page.get_by_role(role, name=name).first.click()
+        app.page.get_by_role("link", name=name).first.click()
     return started.value.path().read_bytes()
 
 
@@ -111,9 +111,9 @@ def test_filters_follow_from_page_to_page_and_into_the_export(app, shop):
     expect(app.page.locator(".gd-review")).to_have_count(1)
 
     app.click("Export")
-    (row,) = [json.loads(line) for line in download(app, "JSON Lines", "link").splitlines()]
+    (row,) = [json.loads(line) for line in download(app, "JSON Lines").splitlines()]
     assert row["label"] == "negative" and "13812345678" not in row["text"]
-    assert len(list(csv.reader(io.StringIO(download(app, "CSV", "link").decode("utf-8-sig"))))) == 2
+    assert len(list(csv.reader(io.StringIO(download(app, "CSV").decode("utf-8-sig"))))) == 2
     app.page.keyboard.press("Escape")
     app.click("Clear filters")
     expect(app.page.locator(".gd-count")).to_have_text("25 reviews")

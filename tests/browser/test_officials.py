@@ -47,7 +47,7 @@ def test_a_pasted_draft_is_checked_edited_and_downloaded_as_a_report(app):
     expect(page.locator(".gd-clause-row").last).to_contain_text('<img src="/nothing.png">**水源日**')
 
     with page.expect_download() as download:
-        app.click("Download the review report")
+        app.click("Download the review report", role="link")
     report = docx.Document(download.value.path())
     assert "处理意见：采纳。恢复为禁止" in [paragraph.text for paragraph in report.paragraphs]
     assert report.tables[0].cell(0, 1).text == "《示例水源保护法》第一条"
