@@ -1,7 +1,5 @@
 """Who is labelling, and on what. Where there are no accounts, a person picks a name."""
 
-from functools import lru_cache
-
 import streamlit as st
 
 from dashboard import session, ui
@@ -17,9 +15,9 @@ from guandian.users import User
 _NAME = "annotator-name"
 
 
-@lru_cache(maxsize=100)
 def _named(user: User, name: str) -> User:
-    return people.pick_name(session.workspace(), user, name)
+    workspace = session.workspace()
+    return workspace.cached(("annotator", user, name), None, lambda: people.pick_name(workspace, user, name))
 
 
 def annotator(name: str | None) -> User:

@@ -38,6 +38,7 @@ class Workspace:
         self.settings = settings
         self.database = Database(_store_url(settings))
         self._slot = lru_cache(_KEPT)(lambda key: _Slot())
+        self._last_read = threading.local()
 
     @classmethod
     def open(cls, settings: Settings | None = None) -> Self:
@@ -53,6 +54,7 @@ class Workspace:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         with explained(self.database.url), self.database.read() as connection:
+            self._last_read.revision = store.revision(connection)
             yield connection
 
     @contextmanager
@@ -68,11 +70,15 @@ class Workspace:
 
     def revision(self) -> int:
         """Grows whenever any process changes the data."""
-        with self.read() as connection:
-            return store.revision(connection)
+        with self.read():
+            return self._last_read.revision
 
     def cached(self, key: Hashable, stamp: Hashable, build: Callable[[], T]) -> T:
-        """Keeps one value for each key of late, and builds it again when the stamp changes."""
+        """Keeps one value for each key of late, and builds it again when the stamp changes.
+
+        It does so too once the thread has read a restored store, in which ids and sizes may recur.
+        """
+        stamp = (stamp, getattr(self._last_read, "revision", 0) // store.RESTORE_STEP)
         slot = self._slot(key)
         with slot.building:
             if slot.stamp != stamp:
@@ -92,7 +98,7 @@ class Workspace:
     def _prepare(self) -> None:
         if self.database.file:
             self.database.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with self.read() as connection:
+        with explained(self.database.url), self.database.read() as connection:
             found = migrations.current(connection)
         require_known(found, "This store", "这份数据")
         with explained(self.database.url):

@@ -4,6 +4,9 @@ from sqlalchemy import Connection, select, update
 
 from db.tables.base import store
 
+# A restore adds this to the revision: more than all the writes in a store's life.
+RESTORE_STEP = 1 << 40
+
 
 def revision(connection: Connection) -> int:
     return connection.execute(select(store.c.revision)).scalar_one()

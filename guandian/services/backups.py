@@ -73,7 +73,8 @@ def restore(workspace: Workspace, user: User, path: Path, replace: bool = False)
         with copy.read() as source, workspace.write() as target:
             revision = store.revision(target)
             copy_tables(source, target)
-            store.advance_revision(target, by=revision)  # past any that a running server has cached under
+            # Counted on from the revision that it replaces, so that running processes drop their caches.
+            store.advance_revision(target, by=revision + store.RESTORE_STEP - store.revision(target))
             audit.record(target, None, "store.restore", path.name)
     return replaced
 

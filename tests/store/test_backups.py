@@ -10,6 +10,7 @@ from db.tables import whole_schema
 from engine import model_files
 from engine.errors import ForbiddenError, UserError
 from guandian.services import backups, datasets, importing, items, jobs, labels, models
+from guandian.services.insights import selection
 from guandian.services.items import Filter
 from guandian.settings import Settings
 from guandian.workspace import Workspace
@@ -117,3 +118,17 @@ def test_only_an_administrator_backs_up_or_restores(workspace, make_user, tmp_pa
     for service in (backups.back_up, backups.restore):
         with pytest.raises(ForbiddenError):
             service(workspace, make_user("merchant"), tmp_path / "backup.db")
+
+
+def test_a_running_server_shows_nothing_of_what_a_restore_replaced(workspace, user, import_rows, tmp_path):
+    def shown(product):
+        dataset = import_rows([{"评论内容": f"{product}很好吃", "商品名称": product}])
+        found = selection.basis(workspace, user, Filter((dataset.id,)))
+        return dataset.id, found.products, items.facets(workspace, user, [dataset.id]).products
+
+    datasets.open_dataset(workspace, user, "shop")
+    backup = backups.back_up(workspace, user, tmp_path / "backup.db").path
+    dataset_id, *_ = shown("苹果")
+    with Workspace.open(workspace.settings) as command:
+        backups.restore(command, user, backup, replace=True)
+    assert shown("橙子") == (dataset_id, ("橙子",), ("橙子",))
