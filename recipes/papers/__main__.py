@@ -1,4 +1,4 @@
-"""Reproduces the papers' tables. Run again, it does only the runs that have no result yet."""
+"""Reproduces the papers' tables. Run again, it goes on from the last finished epoch."""
 
 import argparse
 import json
@@ -61,7 +61,7 @@ def main() -> int:
 
     os.environ["OMP_NUM_THREADS"] = str(max(1, CORES // options.jobs))  # for the workers
     with ProcessPoolExecutor(options.jobs, get_context("spawn"), start_worker) as pool:
-        started = {pool.submit(perform, run, sources): run for run in due}
+        started = {pool.submit(perform, run, sources, options.out): run for run in due}
         for future in as_completed(started):
             if error := future.exception():
                 print(f"{started[future].name} failed:", file=sys.stderr)

@@ -6,7 +6,7 @@ LOOK_UP = "look-up"
 
 
 class Run(NamedTuple):
-    """`settings` are fields of the network's config or of its schedule."""
+    """`settings` are fields of the network's config or of its schedule, or `splices` for each review."""
 
     data: str
     architecture: str
@@ -33,6 +33,8 @@ _AGRI: dict[str, dict[str, Any]] = {
     "ours": _AGRI_OURS,
     "ours, adversarial": _AGRI_OURS | {"adversarial": 0.2},
     "ours, concatenated": _AGRI_OURS | {"fusion": "concatenate"},
+    "ours, taught": _AGRI_OURS | {"splices": 8, "epochs": 2},
+    "ours, taught longer": _AGRI_OURS | {"splices": 24, "epochs": 2},
     "dropouts alone": _DROPOUTS | _AGRI_SLOW | {"epochs": 10, "patience": 10},
     "paper": _AGRI_PAPER,
     "paper, stop words kept": _AGRI_PAPER | {"stop_words": "none"},
@@ -43,6 +45,8 @@ _SAC_PAPER = _UNAIDED | _STEADY_RATE | {"stop_words": "all", "drop_proper_nouns"
 _SAC_PAPER |= {"learning_rate": 0.002, "epochs": 2, "batch_size": 64}  # the paper's 15 take an hour a run
 _ALL_WORDS = {"stop_words": "none", "drop_proper_nouns": False}
 _SAC_OURS = _DROPOUTS | {"embedding_gain": 3, "learning_rate": 0.002, "epochs": 3, "batch_size": 64}
+_PUSHED = {"adversarial": 0.35, "epochs": 4, "batch_size": 128, "learning_rate": 0.003}
+_TAUGHT_WIDE = {"splices": 3, "hidden": 64, "batch_size": 128}
 _SAC_ADVERSARIAL = _DROPOUTS | {"embedding_gain": 1, "adversarial": 0.15, "learning_rate": 0.004}
 _SAC_ADVERSARIAL |= {"epochs": 8, "patience": 8, "batch_size": 128}
 _SAC_BASELINES = (
@@ -69,6 +73,8 @@ def _target_runs(data: str, baselines: tuple[str, ...], **settings: Any) -> list
 def runs() -> list[Run]:
     return [
         Run("shopping", "sac-bilstm", "ours", _SAC_OURS),
+        Run("shopping", "sac-bilstm", "ours, adversarial", _SAC_OURS | _PUSHED),
+        Run("shopping", "sac-bilstm", "ours, taught, wide", _SAC_OURS | _TAUGHT_WIDE),
         *(Run("fruit", "agrimfln", variant, settings) for variant, settings in _AGRI.items()),
         Run("food-delivery", "sac-bilstm", "adversarial", _SAC_ADVERSARIAL),
         *_target_runs("by-sentence", _FUSION_BASELINES),
@@ -79,6 +85,10 @@ def runs() -> list[Run]:
         *_target_runs("asap", (LOOK_UP, "majority"), epochs=2),
         Run("weibo", "sac-bilstm", "paper", _SAC_PAPER | {"epochs": 1}),
         Run("weibo-without-codes", "sac-bilstm", "paper", _SAC_PAPER | {"epochs": 1}),
-        *(Run("food-delivery", name, "paper", _SAC_PAPER) for name in ("sac-bilstm", *_SAC_BASELINES)),
+        *(
+            Run(data, name, "paper", _SAC_PAPER)
+            for data in ("shopping", "food-delivery")
+            for name in ("sac-bilstm", *_SAC_BASELINES)
+        ),
         Run("food-delivery", "sac-bilstm", "paper, all words kept", _SAC_PAPER | _ALL_WORDS),
     ]

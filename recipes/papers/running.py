@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import torch
 
 from engine.classifier import Example
-from engine.fitting import Progress
 from engine.labels import SENTIMENTS, STANCES, Task
 from engine.metrics import scores
 from engine.model_files import ModelFiles, as_classifier, pack, unpack
@@ -18,8 +17,10 @@ from engine.networks import network_class
 from engine.networks.base import Schedule
 from engine.training import train
 from recipes.corpora import CREDITS
+from recipes.making import each_epoch
 from recipes.papers.plan import LOOK_UP, SHIPPED_ON, Run
 from recipes.papers.sets import examples
+from recipes.papers.teaching import spliced
 
 _SCHEDULE = {field.name for field in fields(Schedule)}
 _TOY_EXAMPLES = 60
@@ -51,7 +52,7 @@ def start_worker() -> None:
     torch.set_flush_denormal(True)
 
 
-def perform(run: Run, sources: Sources) -> Outcome:
+def perform(run: Run, sources: Sources, out: Path) -> Outcome:
     torch.cuda.empty_cache()  # the other workers share the GPU
     started = time.perf_counter()
     taught = sources.examples(run.data, "train")
@@ -66,21 +67,23 @@ def perform(run: Run, sources: Sources) -> Outcome:
     schedule = {key: value for key, value in run.settings.items() if key in _SCHEDULE}
     if sources.toy:
         schedule["epochs"] = 1
-    reports: list[Progress] = []
+    config = {key: value for key, value in run.settings.items() if key not in _SCHEDULE}
+    if splices := config.pop("splices", 0):
+        taught = taught + spliced(taught, held["dev"], splices * len(taught))
     trained = train(
         run.architecture,
         taught,
         held["dev"],
         task=task,
-        config={key: value for key, value in run.settings.items() if key not in _SCHEDULE},
+        config=config,
         schedule=replace(network_class(run.architecture).schedule, **schedule),
-        on_progress=reports.append,
+        on_progress=each_epoch(run.name),
+        checkpoint=out / f"{run.name.replace('/', ' ')}.checkpoint",
     )
     model = as_classifier(unpack(pack(trained)))
     for split, rows in held.items():
         targets = [each.target or "" for each in rows] if task == "stance" else None
         result[split] = _figures(rows, model.predict([each.text for each in rows], targets).labels)
-    result["dev_by_epoch"] = [round(report.dev.accuracy, 4) for report in reports if report.dev]
     result["seconds"] = round(time.perf_counter() - started)
     if SHIPPED_ON.get(run.architecture) != run.data:
         return Outcome(result)
