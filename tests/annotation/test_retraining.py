@@ -127,12 +127,12 @@ def test_a_cancelled_job_stores_nothing_and_a_killed_one_is_run_again(
 
     def interrupt(step, done=None, *arguments, **values):
         if done and killed:
-            raise KeyboardInterrupt
+            raise SystemExit
         if done:
             jobs.cancel_job(workspace, user, job.id)
         report(step, done, *arguments, **values)
 
-    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+    with monkeypatch.context() as patch, suppress(SystemExit):
         patch.setattr(job_steps.Step, "report", interrupt)
         jobs.run_job(workspace, user, job.id)
     assert models.list_versions(workspace, user) == []

@@ -147,6 +147,26 @@ def test_a_job_that_was_never_wholly_handed_over_does_nothing(impatient, user, h
     assert notes(impatient) == []
 
 
+def test_ctrl_c_cancels_the_job_and_stops_its_long_step(workspace, user, handle):
+    started = threading.Event()
+
+    def endless(step):
+        started.set()
+        while True:
+            step.report()
+            time.sleep(0.01)
+
+    def interrupt(job):
+        if started.is_set():
+            raise KeyboardInterrupt
+
+    handle(endless)
+    job_id = jobs.start(workspace, user, "test", [None])
+    with pytest.raises(KeyboardInterrupt):
+        run_job(workspace, user, job_id, interrupt)
+    assert get_job(workspace, user, job_id).state == "cancelled"
+
+
 @pytest.mark.parametrize("stopped_by", ["cancel", "delete"])
 def test_rows_of_a_stopped_import_are_still_scored_and_screened(workspace, user, review_file, stopped_by):
     job = importing.start_import(workspace, user, "shop", [review_file(["苹果很甜，很好吃", "全都发霉了"])])
