@@ -94,4 +94,4 @@ def test_an_earlier_check_opens_at_its_top(app):
     app.click("Try the invented sample")
     app.click("Another draft")
     app.page.locator('[class*="st-key-open-check-"] button').first.click()
-    expect(app.page.get_by_role("button", name="Download the review report")).to_be_in_viewport()
+    expect(app.page.get_by_role("link", name="Download the review report")).to_be_in_viewport()
