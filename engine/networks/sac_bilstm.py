@@ -16,7 +16,7 @@ from engine.vocabulary import Vocabulary
 
 @dataclass(frozen=True)
 class SacBiLSTMConfig(EmbeddedConfig):
-    """The sizes are the paper's. The other defaults are those of the shipped model."""
+    """The sizes are the paper's. The other defaults did best on dev at those sizes."""
 
     embedding: int = 300
     hidden: int = 20

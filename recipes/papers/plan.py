@@ -28,6 +28,7 @@ _AGRI_PAPER |= {"epochs": 50, "patience": 3, "fusion": "concatenate"}
 _DROPOUTS = {"token_dropout": 0.1, "embedding_dropout": 0.3, "adversarial": 0}
 _AGRI_OURS = _DROPOUTS | {"word2vec": True, "embedding_gain": 4, "fusion": "add"}
 _AGRI_OURS |= {"learning_rate": 0.001, "epochs": 4}
+_LIGHT = {"token_dropout": 0.03, "embedding_dropout": 0.1}
 _AGRI_SLOW = {"word2vec": False, "embedding_gain": 1, "fusion": "concatenate", "learning_rate": 0.002}
 _AGRI: dict[str, dict[str, Any]] = {
     "ours": _AGRI_OURS,
@@ -35,6 +36,7 @@ _AGRI: dict[str, dict[str, Any]] = {
     "ours, concatenated": _AGRI_OURS | {"fusion": "concatenate"},
     "ours, taught": _AGRI_OURS | {"splices": 8, "epochs": 2},
     "ours, taught longer": _AGRI_OURS | {"splices": 24, "epochs": 2},
+    "ours, taught longer, less dropout": _AGRI_OURS | _LIGHT | {"splices": 32, "epochs": 2},
     "dropouts alone": _DROPOUTS | _AGRI_SLOW | {"epochs": 10, "patience": 10},
     "paper": _AGRI_PAPER,
     "paper, stop words kept": _AGRI_PAPER | {"stop_words": "none"},

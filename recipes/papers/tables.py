@@ -40,6 +40,17 @@ _PUBLISHED = {
         "textcnn": "85.43",
     },
 }
+_TITLES = {
+    "shopping": "Shopping reviews",
+    "fruit": "Fruit reviews",
+    "food-delivery": "Food delivery",
+    "weibo": "Weibo",
+    "weibo-without-codes": "Weibo without its emoticon codes",
+    "by-sentence": "Title data, split by sentence",
+    "by-target": "Title data, split by target",
+    "jd-agri": "Aspects of farm products",
+    "asap": "Aspects of restaurants",
+}
 _HEAD = (
     "| Network | Settings | Dev | Accuracy | Precision | Recall | F1 | Published |\n"
     "|---|---|--:|--:|--:|--:|--:|---|"
@@ -60,7 +71,7 @@ def markdown(results: Results) -> str:
             groups.setdefault(run.data, {}).setdefault(run.architecture, []).append(results[run.name])
     lines = []
     for data, networks in groups.items():
-        lines += [f"### {data}", "", _HEAD]
+        lines += [f"### {_TITLES[data]} (`{data}`)", "", _HEAD]
         for architecture, variants in networks.items():
             for result in variants:
                 best = result["name"] == chosen(results, data, architecture)
