@@ -36,10 +36,10 @@ def without_top_fifth(text: str, spans: Sequence[Span], weights: Sequence[float]
 
 
 def measure(model: Classifier, example: Example, chance: np.random.Generator) -> tuple[float, ...]:
-    """The score's move by contribution, by attention and at random, and the explanation's seconds."""
+    """The score's move by the highlight, by attention and at random, and the explanation's seconds."""
     started = time.perf_counter()
     explanation = explain(model, example.text, example.target)
-    seconds, spans = time.perf_counter() - started, explanation.spans
+    seconds, spans = time.perf_counter() - started, explanation.highlights
     rankings = [
         [abs(span.contribution) for span in spans],
         [span.attention for span in spans],
@@ -58,7 +58,7 @@ def main() -> None:
     parser.add_argument("--texts", type=int, default=300)
     parser.add_argument("--models", nargs="+", choices=classifiers, default=classifiers)
     options = parser.parse_args()
-    print("| Model | At random | By contribution | By attention | Median ms | 95th percentile ms |")
+    print("| Model | At random | By the highlight | By attention | Median ms | 95th percentile ms |")
     print("|---|--:|--:|--:|--:|--:|")
     for name in options.models:
         model, chance = shipped(name), np.random.default_rng(0)

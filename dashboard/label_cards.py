@@ -53,7 +53,7 @@ def _hinted(item: Item, task: str) -> Markup:
     if task == "sentiment":
         return review_markup(item)
     if task == "stance":
-        spans = scoring.explain_text(*session.acting(), item.text, item.target).spans
+        spans = scoring.explain_text(*session.acting(), item.text, item.target).highlights
         return _with_context(
             item, explained(item.text, spans, over=found(item.text, item.target or "")), None
         )

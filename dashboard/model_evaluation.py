@@ -148,7 +148,7 @@ def _open_cell(result: _Result, label: str, predicted: str) -> None:
 
 
 def _answer(answer: Answer, model: ModelVersion) -> Markup:
-    spans = scoring.explain_text(*session.acting(), answer.text, answer.target, model.key).spans
+    spans = scoring.explain_text(*session.acting(), answer.text, answer.target, model.key).highlights
     return Markup(
         '<div class="gd-answer"><p class="gd-text">{}</p><p class="gd-meta">{}<span>{}</span></p></div>'
     ).format(

@@ -24,7 +24,7 @@ _SIGNS = {"negative": "−", "neutral": "·", "positive": "+"}
 
 @lru_cache(maxsize=2000)
 def _spans(text: str, model_version: str) -> tuple[Span, ...]:
-    return scoring.explain_text(*session.acting(), text).spans
+    return scoring.explain_text(*session.acting(), text).highlights
 
 
 def _sentiments(item: Item) -> tuple[str | None, str | None]:

@@ -135,7 +135,7 @@ def _library(target: str) -> None:
 def _items(page: Sequence[Cell]) -> None:
     names = {label: t(f"common.label.{label}") for label in reversed(STANCES)}
     for item in page:
-        spans = session.cached(scoring.explain_text, item.text, item.target).spans
+        spans = session.cached(scoring.explain_text, item.text, item.target).highlights
         verdict = t(
             "stance.model_said",
             label=names.get(item.predicted or "", "—"),

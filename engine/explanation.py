@@ -12,6 +12,7 @@ from engine.text import Token, is_chinese, passages, words
 # A word is weighed within a passage of this many characters, so the work grows with the text's length
 # and not with its square. A stance needs more, since its target may stand far from the word that decides it.
 _CONTEXT = {"sentiment": 64, "stance": 128}
+_SIDES = {"support": 1, "oppose": -1}
 
 
 class Span(NamedTuple):
@@ -40,6 +41,17 @@ class Explanation:
     probabilities: dict[str, float]
     spans: tuple[Span, ...]
     maps: tuple[AttentionMap, ...]
+
+    @property
+    def highlights(self) -> tuple[Span, ...]:
+        """The spans as people see them. For support or oppose, only words that back the verdict have weight.
+
+        The cues against it mostly belong to the sentence's other targets, and would hide the reason.
+        """
+        side = _SIDES.get(self.label, 0)
+        return tuple(
+            span._replace(contribution=0.0) if side * span.contribution < 0 else span for span in self.spans
+        )
 
 
 def explain(model: Classifier, text: str, target: str | None = None) -> Explanation:

@@ -95,7 +95,7 @@ def _verdict(text: str, trial: Trial) -> None:
         if explanation.confidence < _SURE_ENOUGH:
             ui.caption(t("try_it.unsure"))
     with reasons, ui.panel(t("try_it.why"), t("try_it.why_note"), key="try-why"):
-        ui.html(Markup('<p class="gd-text gd-tried">{}</p>').format(explained(text, explanation.spans)))
+        ui.html(Markup('<p class="gd-text gd-tried">{}</p>').format(explained(text, explanation.highlights)))
         opinions = [
             (f"{t(f'common.aspect.{each.aspect}')} · {label_name(each.polarity)}", each.polarity)
             for each in trial.opinions
@@ -123,7 +123,7 @@ def _side_by_side(text: str, readings: tuple[Reading, ...]) -> None:
                 model_name(model),
                 ui.badge(label_name(explanation.label), explanation.label),
                 _sureness(explanation),
-                explained(text, explanation.spans, by),
+                explained(text, explanation.highlights, by),
             )
             for model, explanation in readings
         )

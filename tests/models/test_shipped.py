@@ -38,6 +38,15 @@ def test_a_contribution_is_how_far_the_score_falls_without_the_word(name, text, 
     assert contributions == pytest.approx(explanation.score - scores, abs=1e-4)
 
 
+def test_a_stance_is_highlighted_by_the_words_that_back_it_and_a_review_by_both_sides():
+    def signs(spans):
+        return {np.sign(span.contribution) for span in spans} - {0}
+
+    stance = explain(shipped("stance"), "依法打击制售假种子的行为，鼓励农民选用优良品种。", "优良品种")
+    assert (stance.label, signs(stance.spans), signs(stance.highlights)) == ("support", {-1, 1}, {1})
+    assert signs(explain(shipped("default"), "物流很快，就是果子太小").highlights) == {-1, 1}
+
+
 def test_a_stronger_feeling_scores_further_out():
     angry, very_angry, furious = shipped("default").predict(["生气", "很生气", "非常生气"]).score
     assert 0.5 > angry > very_angry > furious
