@@ -77,7 +77,7 @@ def targets(options: Namespace) -> None:
             seconds = time.perf_counter() - start
             waimai, shopping = measure(guandian, file)
         print(
-            f"| {seed} | {result['promoted']} | {before[0]:.1%} → {waimai:.1%} "
+            f"| {seed} | {'Yes' if result['promoted'] else 'No'} | {before[0]:.1%} → {waimai:.1%} "
             f"| {(waimai - before[0]) / (1 - before[0]):.1%} | {before[1]:.1%} → {shopping:.1%} "
             f"| {100 * (shopping - before[1]):+.2f} | {seconds:.0f} |",
             flush=True,
