@@ -24,7 +24,7 @@ from engine.writers import FORMULA
 # The last two also stand inside sentences, so only a header can show that they part cells.
 _DELIMITERS = ("\t", ",", ";", "|", "，", " ")
 _HEAD_BYTES = 400_000
-_UNMARKED = bytes(set(range(256)) - set(b'"\n'))
+_QUOTED_CELL = re.compile(rb'"(?<![^\n\t,;| ]")(?:[^"]++|"")*+"(?![^\n\t,;|])')
 _QUOTED_OR_LINE = re.compile(r'"((?:[^"]|""){0,40000}+)"(?:\n|\Z)|[^\n]*\n|[^\n]+')
 
 
@@ -33,13 +33,12 @@ def read_delimited(data: bytes, name: str) -> Table:
     if data.startswith(b"sep="):  # Excel's hint
         data = data[data.find(b"\n") :]
     is_csv = bool(re.search(r"\.[ct]sv(\.gz)?$", name, re.IGNORECASE))
-    height = _count_rows(data)
-    limits.check_shape(height, 1, name)
     data = as_ordinary(data)
+    _check_height(data, 1, name)
     head = data[:_HEAD_BYTES].decode(errors="ignore").encode()
     layout = _find_layout(head, is_csv)
     misfits: list[Rejected] = []
-    limits.check_shape(height, layout.width if layout else 1, name)
+    _check_height(data, layout.width if layout else 1, name)
     if layout is None:
         cells = grid(spaced_rows(data, head, misfits) or _lines(data.decode(), is_csv), name)
     elif (whole := _well_formed(data, layout, name)) is not None:
@@ -51,10 +50,12 @@ def read_delimited(data: bytes, name: str) -> Table:
     return table_in(cells, tuple(misfits))
 
 
-def _count_rows(data: bytes) -> int:
-    """The line ends outside quotes, so that too many rows are refused before any is read."""
-    marks = data.translate(None, _UNMARKED).replace(b'""', b"")
-    return b"".join(marks.split(b'"')[::2]).count(b"\n")
+def _check_height(data: bytes, width: int, name: str) -> None:
+    """Refuses too many rows before any is read. Only a file of too many lines is searched for quoted ones."""
+    rows = data.count(b"\n")
+    if rows > min(limits.MAX_ROWS, limits.MAX_CELLS // width):
+        rows -= sum(cell[0].count(b"\n") for cell in _QUOTED_CELL.finditer(data))
+    limits.check_shape(rows, width, name)
 
 
 def _lines(text: str, is_csv: bool) -> Iterator[Row]:

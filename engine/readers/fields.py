@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from engine import limits
-from engine.readers.cells import grid
+from engine.readers.cells import grid, is_merchant_speech, is_speech, share
 from engine.readers.headers import Role, is_known, meaning
-from engine.readers.table import Table
+from engine.readers.table import Table, header_score
 
 _HEAD_BYTES = 50_000
 _NAMED = r"(?:^|(?<=[\s,，;；|]))({})[:：]"
@@ -18,8 +18,9 @@ _BETWEEN = re.compile(r"^(?:[-=*#_~]{3,}.*|第\s*\d+\s*[条页].{0,4})$", re.MUL
 
 def read_fields(data: bytes, name: str) -> Table | None:
     """None for any other kind of text. Rows are numbered by their place among the reviews."""
-    names = _field_names(data[:_HEAD_BYTES].decode(errors="ignore"))
-    if not names:
+    head = data[:_HEAD_BYTES].decode(errors="ignore")
+    names = _field_names(head)
+    if not names or _are_a_shoppers(names, head):
         return None
     limits.check_shape(data.count(names[0].encode()), len(names), name)
     cells = grid(enumerate(_rows(data.decode(), names), start=1), name)
@@ -39,6 +40,20 @@ def _field_names(head: str) -> list[str]:
     return names + [name for name in counts if meaning(name).role is Role.FOLLOW_UP and name not in names]
 
 
+def _are_a_shoppers(names: list[str], head: str) -> bool:
+    """Reviews of books run 内容：很好 评分：5. Then a header stands above them, or other reviews between them."""
+    above = re.split(_NAMED.format("|".join(names)), head, maxsplit=1)[0].split("\n")[:-1]
+    if any(header_score(re.split("[\t,;|]", line)) > 3 for line in above):
+        return True
+    facts = [at for at, name in enumerate(names) if meaning(name).role in _FACTS]
+    after_facts = [[line for at in facts for line in row[at].split("\n")[1:]] for row in _rows(head, names)]
+    return share([" ".join(filter(_is_review, lines)) for lines in after_facts], bool) > 0.3
+
+
+def _is_review(line: str) -> bool:
+    return is_speech(line) and not is_merchant_speech(line) and not re.search("[:：]", line)
+
+
 def _rows(text: str, names: list[str]) -> Iterator[list[str]]:
     pieces = iter(re.split(_NAMED.format("|".join(names)), _BETWEEN.sub("", text))[1:])
     row: dict[str, str] = {}
@@ -49,5 +64,5 @@ def _rows(text: str, names: list[str]) -> Iterator[list[str]]:
         if name in row:  # the shopper's own words
             row[next(reversed(row))] += f" {name}：{value.rstrip()}"
         else:
-            row[name] = value.strip().rstrip(",;|")
+            row[name] = value.strip().rstrip(",，;；| ")
     yield [row.get(each, "") for each in names]

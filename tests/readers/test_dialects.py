@@ -80,6 +80,50 @@ def test_mysqls_line_breaks_and_nulls_are_read():
 
 
 @pytest.mark.parametrize(
+    ("rows", "texts"),
+    [
+        ('"很香\\\n好喝",5\n"好\\\\(^o^)/",4', ["很香\n好喝", "好\\(^o^)/"]),
+        ('"好\\\\(^o^)/",5\n"一般",\\N', ["好\\(^o^)/", "一般"]),
+        ("很香\\,好喝\\\n再来,5\n一般,\\N", ["很香,好喝\n再来", "一般"]),
+        ('\\"特级\\",5\n一般,3', ['"特级"', "一般"]),
+        # Nothing shows that these were escaped.
+        ('"好\\\\(^o^)/",5\n"一般",3', ["好\\\\(^o^)/", "一般"]),
+        ('"好\\(^o^)/\\\\",5\n"一般",\\N', ["好\\(^o^)/\\\\", "一般"]),
+        ('"唉/(ToT)\\\n坏了\n退货",1\n"一般",3', ["唉/(ToT)\\\n坏了\n退货", "一般"]),
+    ],
+)
+def test_backslashes_are_escapes_only_where_the_file_shows_it(rows, texts):
+    assert [text for text, _, _ in read(f"评论内容,评分\n{rows}\n", "reviews.csv")] == texts
+
+
+@pytest.mark.parametrize(
+    ("text", "delimiter"),
+    [
+        ("对比：\n| 项目 | 分数 |\n|---|---|\n| 甜度 | 5 |", ","),
+        ("内容：不错 纸张：厚 评分：5", ","),
+        ("评分：5 内容：不错", "\t"),
+        ("-", "|"),
+    ],
+)
+def test_a_review_in_the_form_of_a_table_does_not_change_how_its_file_is_read(text, delimiter):
+    odd = (text, 5, "2025-02-05 10:01:02") if text != "-" else ("-", "-", "-")
+    saved = as_csv([HEADER, ROWS[0], odd, odd, *ROWS[1:]], delimiter=delimiter)
+    found = read(saved, "reviews.csv")
+    assert (found[:1] + found[3:], found[1][0]) == (ROWS, text)
+
+
+@pytest.mark.parametrize("mark", ["，", "；", ", ", " | "])
+def test_the_mark_between_named_values_is_part_of_none(mark):
+    text = lines(lambda text, stars, time: f"评论内容：{text}{mark}评分：{stars}{mark}时间：{time}")
+    assert read(f"商品评论\n{text}") == ROWS
+
+
+@pytest.mark.parametrize("line_break", ["<br>", "<br/>", "<br />"])
+def test_markdowns_line_breaks_are_read(line_break):
+    assert read(f"| 评论内容 | 评分 |\n|---|---|\n| 很香{line_break}好喝 | 5 |") == [("很香\n好喝", 5, None)]
+
+
+@pytest.mark.parametrize(
     "texts",
     [
         ["五星 下次还来"],
@@ -87,6 +131,7 @@ def test_mysqls_line_breaks_and_nulls_are_read():
         ["2025年2月5日买的 很香", "2025年2月6日到的 发霉了", "很好 2025-02-05"],
         ['("特级")其实一般', "(1) 很香", "[微笑] 好喝"],
         ["很香", "|---|", "好喝"],
+        ["内容：不错 纸张：厚 评分：5", "物流很快", "包装破了"] * 2,
     ],
 )
 def test_plain_lines_that_resemble_a_table_stay_whole(texts):
@@ -115,3 +160,13 @@ def test_quoted_rows_are_counted_before_any_is_parsed(monkeypatch):
     monkeypatch.delattr(delimited, "_find_layout")
     with pytest.raises(TooLargeError, match="5 rows"):
         read(as_csv([HEADER, *[row] * 5]))
+
+
+@pytest.mark.parametrize("stray", ['27" 的屏幕', '"没说完', '说是"特级'])
+def test_a_stray_quote_does_not_change_the_count_of_rows(monkeypatch, stray):
+    monkeypatch.setattr(limits, "MAX_ROWS", 5)
+    start, row = f"评论内容,评分\n{stray},3\n", '"很香\n好喝\n不贵\n再来",5\n'
+    assert [text for text, _, _ in read(start + row * 3)] == [stray, *["很香\n好喝\n不贵\n再来"] * 3]
+    monkeypatch.delattr(delimited, "_find_layout")
+    with pytest.raises(TooLargeError, match="5 rows"):
+        read(start + "很香,5\n" * 9)
