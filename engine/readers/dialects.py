@@ -17,10 +17,13 @@ _ESCAPE = re.compile(rb"\\(.)", re.DOTALL)
 _ESCAPED = {b"n": b"\n", b"r": b"\r", b"t": b"\t"} | {
     bytes([mark]): bytes([mark]) for mark in b"\"'\\\n\t,;|"
 }
+_FENCE = re.compile(rb"^```\w*$", re.MULTILINE)
 _RULE = re.compile(rb"^(?=.*\|) *\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$", re.MULTILINE)
 
 
 def as_ordinary(data: bytes) -> bytes:
+    if _FENCE.search(data[:6000].partition(b'"')[0]):
+        data = _FENCE.sub(b"", data)
     if _is_escaped(data):
         return _QUOTED_OR_ESCAPE.sub(_with_doubled_quotes, data)
     return _without_markdown(data) if _is_markdown(data[:6000]) else data
@@ -65,8 +68,7 @@ def _is_markdown(head: bytes) -> bool:
 
 def _without_markdown(data: bytes) -> bytes:
     """A text's own bars and quotes become entities, which are unescaped with the rest."""
-    data = re.sub(rb"(?m)^```\w*$", b"", _RULE.sub(b"", data))
-    data = data.replace(b"\\|", b"&#124;").replace(b'"', b"&quot;")
+    data = _RULE.sub(b"", data).replace(b"\\|", b"&#124;").replace(b'"', b"&quot;")
     data = re.sub(rb"<br ?/?>", b"&#10;", data)
     rows = (line.strip().removeprefix(b"|").removesuffix(b"|") for line in data.split(b"\n"))
     return b"\n".join(b"|".join(map(bytes.strip, row.split(b"|"))) for row in rows)

@@ -41,7 +41,7 @@ def _field_names(head: str) -> list[str]:
 
 
 def _are_a_shoppers(names: list[str], head: str) -> bool:
-    """Reviews of books run 内容：很好 评分：5. Then a header stands above them, or other reviews between them."""
+    """A review of a book may run 内容：很好 评分：5. Then it has a header above it, or others below."""
     above = re.split(_NAMED.format("|".join(names)), head, maxsplit=1)[0].split("\n")[:-1]
     if any(header_score(re.split("[\t,;|]", line)) > 3 for line in above):
         return True

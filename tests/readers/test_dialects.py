@@ -63,6 +63,7 @@ SAVED = {
     "JSON Lines in strings": "\n".join(json.dumps(json.dumps(record)) for record in RECORDS),
     "Markdown": f"# 评论\n\n{markdown(*HEADER)}\n|:---|---:| :-: |\n{lines(markdown)}",
     "Markdown in a fence": f"```markdown\n{markdown(*HEADER)}\n|-|-|-|\n{lines(markdown)}\n```",
+    "CSV in a fence": f"```csv\n{as_csv([HEADER, *ROWS])}```\n",
     "spaces": lines(lambda text, stars, time: f"{time} {stars}星 {text}"),
     "spaces, text first": lines(lambda text, stars, time: f"{text}  {stars} {time}"),
     "spaces, with names": lines(lambda text, stars, time: f"茶友{stars} {time} {text}\u3000{stars}星"),
