@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import cn2an
 
+from engine.policy.formats.markdown import without_markdown
+
 HAN_NUMBER = "[一二三四五六七八九十百千零〇○两]{1,8}"
 NUMBER = rf"(?:{HAN_NUMBER}|\d{{1,4}})"
 ARTICLE = re.compile(rf"第\s*({NUMBER})\s*条(之{HAN_NUMBER})?")
@@ -25,8 +27,6 @@ TITLE_END = re.compile(rf"(?:{_TYPES})》?(?:[（(][^（()）]*[）)])*$")
 _WIDEST = 130  # a Chinese character counts 2, and no page holds more than 65 in a line
 _PAGE = re.compile(r"[-—–－―\s]*\d{1,4}[-—–－―\s]*|第\s*\d+\s*页\W*(?:共\s*\d+\s*页)?|\d+\s*/\s*\d+")
 _INVISIBLE = re.compile("[\f\u200b-\u200f\u2060\ufeff]")
-# Collections of laws are often kept as Markdown.
-_MARKDOWN = re.compile(r"^(?:#{1,6} +|<!--.*-->|(?:- )?\*\*(第\w+条\w*)\*\*)", re.M)
 _SPREAD = re.compile("(?<![A-Za-z]) (?![A-Za-z])|(?<![!-~]) | (?![!-~])")
 _ENDED = re.compile(r"[。；;：:！？!?][”’」）)]*$")
 # What follows an article's number when the article is cited, not begun.
@@ -70,7 +70,7 @@ def article_heading(text: str) -> re.Match[str] | None:
 
 def paragraphs(text: str) -> list[Line]:
     """The text's paragraphs, each with the line on which it starts. Page numbers are left out."""
-    raw = re.split(r"\r\n?|\n", _MARKDOWN.sub(r"\1", _INVISIBLE.sub("", text)))
+    raw = without_markdown(re.sub(r"\r\n?", "\n", _INVISIBLE.sub("", text))).split("\n")
     lines = [
         Line(number, line.rstrip())
         for number, counted in enumerate(raw, 1)

@@ -33,6 +33,7 @@ _RADICALS = str.maketrans(
     "⺠⻁⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳⼾",
     "民虎西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟户",
 )
+_YEAR_LATER = re.compile(r"^\d{9}|\d\D+\d{4}")  # or a Unix time
 _CENTRAL = re.compile("中华人民共和国|全国|国务院|国家|最高|中共中央|中央|中国(?![（(])")
 _RULES_TITLE = re.compile(r"(?:条例|规定|办法|细则|规则|规程)(?:试行|暂行)?$")
 
@@ -84,6 +85,12 @@ def from_record(record: Mapping[str, Any]) -> Document:
         clauses=clauses,
         text=text,
     )
+
+
+def unread_date(record: Mapping[str, Any]) -> str | None:
+    """A field whose date is not written year first. Passed over, it could leave a repealed law in force."""
+    stated = {field: str(record.get(field) or "")[:40].strip() for field in ("date", "effective", "repealed")}
+    return next((field for field, day in stated.items() if _YEAR_LATER.search(day) and not _day(day)), None)
 
 
 def draft_date(draft: Document) -> date:

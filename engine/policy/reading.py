@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from engine import limits
 from engine.errors import Message, TooLargeError, UserError
 from engine.policy.documents import Document
 from engine.policy.formats import pages, web, word
-from engine.policy.metadata import from_record, parse_document
+from engine.policy.metadata import from_record, parse_document, unread_date
 from engine.readers.containers import IMAGES, OLE, UNREAD_FORMATS, ZIP, check_zip, damaged, unpack
 from engine.readers.encoding import decode
 from engine.readers.json_values import json_values
@@ -21,6 +21,7 @@ from engine.readers.json_values import json_values
 MAX_DOCUMENT_LENGTH = 2_000_000  # characters; 民法典 has about 110,000
 _MAX_XML_BYTES = 50 * MAX_DOCUMENT_LENGTH  # refused before it is parsed, which takes ten times its size
 
+_UNIX = 3  # among the systems that make a zip; macOS is one
 # What Windows, macOS, Word and browsers leave beside the files that a person saved.
 _CLUTTER = re.compile(r"(?:^|/)(?:\.|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)|[_.]files/")
 _BROKEN = (
@@ -128,15 +129,20 @@ def _members(file: File) -> Iterator[File]:
     for member in archive.infolist():
         if member.flag_bits & 1:
             raise _locked(file.name)
-        # zipfile takes a name for cp437 unless it is flagged as UTF-8, which Windows and macOS leave out.
-        name = decode(
-            member.orig_filename.encode("utf-8" if member.flag_bits & 0x800 else "cp437"), file.name
-        )
+        name = _member_name(member)
         if not member.is_dir() and not is_clutter(name):
             try:
                 yield File(name, archive.read(member))
             except (*_BROKEN, OSError) as error:
                 raise damaged(file.name) from error
+
+
+def _member_name(member: ZipInfo) -> str:
+    """zipfile takes a name for cp437 unless it is flagged as UTF-8, which Windows and macOS leave out."""
+    if member.flag_bits & 0x800:
+        return member.filename
+    encoding = "utf-8" if member.create_system == _UNIX else "gb18030"
+    return member.orig_filename.encode("cp437").decode(encoding, errors="replace")
 
 
 def _records(file: File) -> list[Record]:
@@ -225,6 +231,12 @@ def _json_records(text: str, name: str) -> list[Record]:
             raise UserError(
                 f'{name}: record {number} has no "text". Put each document\'s text in that field.',
                 f"{name}：第 {number} 条记录没有 text 字段。每条记录都要在该字段中给出文件正文。",
+            )
+        if field := unread_date(record):
+            day = str(record[field])[:30]
+            raise UserError(
+                f"{name}: record {number} has {day} for {field}. Write dates year first, as in 2025-02-05.",
+                f"{name}：第 {number} 条记录的 {field} 是 {day}。请把日期写成 2025-02-05 这样的格式。",
             )
     return records
 

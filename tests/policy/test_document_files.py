@@ -114,6 +114,11 @@ SAVED = {
     "gbk.txt": TEXT.replace("\n", "\r\n").encode("gbk"),
     "utf16.txt": TEXT.encode("utf-16"),
     "law.md": f"# {TITLE}\n<!-- note -->\n\n- **第一条** {CLAUSES[0]}\n\n{LINES[2]}".encode(),
+    "bold.md": f"**{TITLE}**\r\r**第一条 **{CLAUSES[0]}\r\r> **第二条** {CLAUSES[1]}".encode(),
+    "marked.md": (
+        f"# **{TITLE}**\n第一条 [{CLAUSES[0][:4]}](a.html){CLAUSES[0][4:]}\n"
+        f"* 第二条 {CLAUSES[1][:2]}**{CLAUSES[1][2:5]}**{CLAUSES[1][5:]}"
+    ).encode(),
     "word.docx": word_file(),
     "styled.docx": styled_word_file(),
     "line_breaks.txt": f"{TITLE}\v{LINES[1]}\u2028\f{LINES[2]}".encode(),
@@ -142,12 +147,39 @@ def test_a_document_reads_the_same_however_it_was_saved(name):
     ]
 
 
-@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
-def test_a_name_in_a_zip_is_read_as_windows_and_macos_write_it(encoding):
-    name = "禁止烧烤的口头通知.txt".encode(encoding)
-    stand_in = "x" * len(name)
-    data = zipped({stand_in: CLAUSES[1]}).replace(stand_in.encode(), name)
-    assert read_documents([File("a.zip", data)]).documents[0].title == "禁止烧烤的口头通知"
+def test_markdowns_bullets_leave_items_items_and_asterisks_may_stand_for_blanks():
+    last = "本办法自****年**月**日起施行。"
+    text = (
+        f"# {TITLE}\n**第一章 总则**\n第一条 禁止下列行为：\n- （一）烧烤；\n  * （二）垂钓。\n第二条 {last}"
+    )
+    clauses = read_documents([File("a.md", text.encode())]).documents[0].clauses
+    assert [(each.item, each.text) for each in clauses[1:]] == [(1, "烧烤；"), (2, "垂钓。"), (0, last)]
+    assert clauses[0].chapter == "第一章 总则"
+
+
+def zipped_with_name(name, system):
+    member = zipfile.ZipInfo("x" * len(name))
+    member.create_system = system
+    return zipped({member: CLAUSES[1]}).replace(member.filename.encode(), name)
+
+
+@pytest.mark.parametrize("title", ["禁止烧烤的口头通知", "通知"])
+@pytest.mark.parametrize(("encoding", "system"), [("gbk", 0), ("utf-8", 3)])
+def test_a_name_in_a_zip_is_read_as_windows_and_macos_write_it(title, encoding, system):
+    data = zipped_with_name(f"{title}.txt".encode(encoding), system)
+    assert read_documents([File("a.zip", data)]).documents[0].title == title
+
+
+def test_a_name_in_another_encoding_costs_no_document():
+    (document,), skipped = read_documents([File("a.zip", zipped_with_name("café.txt".encode("cp437"), 0))])
+    assert (document.clauses[0].text, skipped) == (CLAUSES[1], [])
+
+
+@pytest.mark.parametrize("day", ["01/02/2024", "15.01.2024", "Jan 15, 2024", 1705276800000])
+def test_a_stated_date_that_cannot_be_read_is_not_passed_over(day):
+    records = [{"text": TEXT, "repealed": each} for each in ("长期有效", "2024年1月", day)]
+    (skipped,) = read_documents([File("a.json", json.dumps(records).encode())]).skipped
+    assert f"record 3 has {day} for repealed" in skipped.reason.en
 
 
 @pytest.mark.parametrize(

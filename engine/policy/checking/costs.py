@@ -10,7 +10,9 @@ from engine.policy.checking.passages import Passage
 from engine.policy.checking.results import Span
 
 _BAR = Bar(review=0.55, conflict=0.62)
-_BORNE = re.compile(r"([^。;:]*(?:费用?|经费)[^。;:由]{0,8})由([^,。;由]{2,20}?)(?:承担|负担|支付)")
+_BORNE = re.compile(
+    r"(?<![^。;:])([^。;:]*(?:费用?|经费)[^。;:由]{0,8})由([^,。;由]{2,20}?)(?:承担|负担|支付)"
+)
 _SPARES_PEOPLE = re.compile("政府|机关|部门|财政|国家|基金|单位")
 _PEOPLE = re.compile("当事人|申请人|个人|本人|劳动者|职工|消费者|用户")
 
