@@ -29,14 +29,19 @@ class _Read(NamedTuple):
 
 def screen_dataset(step: jobs.Step) -> None:
     assert step.dataset_id is not None
+    # Before the texts, or what a later screening found meanwhile would be forgotten.
+    with step.workspace.read() as connection:
+        stored = {
+            table: screening.findings(connection, table, step.dataset_id) for table in (hazards, copies)
+        }
     read = _read(step.workspace, step.dataset_id)
     if not read.ids:
         return
     item_ids, firsts = np.concatenate(read.ids), clusters(np.concatenate(read.minima))
     copied = firsts >= 0
     members = zip(item_ids[copied].tolist(), item_ids[firsts[copied]].tolist(), strict=True)
-    _bring_up_to_date(step.workspace, step.dataset_id, hazards, set(read.hazards))
-    _bring_up_to_date(step.workspace, step.dataset_id, copies, set(members))
+    _bring_up_to_date(step.workspace, hazards, stored[hazards], set(read.hazards))
+    _bring_up_to_date(step.workspace, copies, stored[copies], set(members))
 
 
 def _read(workspace: Workspace, dataset_id: int) -> _Read:
@@ -64,10 +69,8 @@ def _read(workspace: Workspace, dataset_id: int) -> _Read:
         kept[0] = read = _Read(rows[-1].id, (*read.hazards, *found), (*read.ids, ids), (*read.minima, minima))
 
 
-def _bring_up_to_date(workspace: Workspace, dataset_id: int, table: Table, found: set[Finding]) -> None:
+def _bring_up_to_date(workspace: Workspace, table: Table, stored: set[Finding], found: set[Finding]) -> None:
     """Writes only the difference, a little at a time, so that it can be run again and holds nobody up."""
-    with workspace.read() as connection:
-        stored = screening.findings(connection, table, dataset_id)
     for write, rows in ((screening.forget, stored - found), (screening.keep, found - stored)):
         for batch in batches(sorted(rows)):
             with workspace.write() as connection:
