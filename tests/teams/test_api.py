@@ -96,6 +96,15 @@ def test_two_shoppers_with_the_same_words_are_told_apart_by_short_ids(post_revie
     assert [report["imported"] for report in reports] == [1, 1, 0]
 
 
+@pytest.mark.parametrize("own_id", ["r0000010", "2026030100000010", "shop:2026.03.01/0001"])
+def test_a_posted_id_counts_whatever_is_posted_beside_it(post_reviews, own_id):
+    review = {"text": "很好", "time": "2026-03-01T10:00:00", "comment_id": own_id}
+    edited = [review | {"text": text, "comment_id": "21035318842"} for text in ("好喝", "好喝，不贵")]
+    posts = ([review], [review | {"comment_id": "21035318841"}, review], [*edited, review])
+    reports = [post_reviews(each)["imports"][0] for each in posts]
+    assert [(report["imported"], report["duplicates"]) for report in reports] == [(1, 0), (1, 1), (1, 2)]
+
+
 def test_a_scraper_reads_an_alert_and_the_reviews_behind_it(api, post_reviews):
     def review(month, number):
         mouldy = number < (30 if month == 6 else 1)
