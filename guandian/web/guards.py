@@ -4,9 +4,10 @@ from collections.abc import Collection
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
+from starlette.responses import HTMLResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from dashboard.login_page import refusal_page
 from engine import errors
 from guandian.api import errors as api_errors
 from guandian.api.app import PATH as API_PATH
@@ -40,8 +41,11 @@ def is_api(scope: Scope) -> bool:
 async def refuse(scope: Scope, receive: Receive, send: Send, status: int, why: errors.Message) -> None:
     if scope["type"] == "websocket":
         return await send({"type": "websocket.close", "code": 1008})
-    plain = PlainTextResponse(f"{why.zh}\n{why.en}\n", status)
-    return await (api_errors.response(status, why) if is_api(scope) else plain)(scope, receive, send)
+    if is_api(scope):
+        return await api_errors.response(status, why)(scope, receive, send)
+    if "text/html" in Headers(scope=scope).get("accept", ""):
+        return await HTMLResponse(refusal_page(why), status)(scope, receive, send)
+    return await PlainTextResponse(f"{why.zh}\n{why.en}\n", status)(scope, receive, send)
 
 
 class OwnSite:
