@@ -37,9 +37,12 @@ def job_progress(job_id: int) -> jobs.Job:
 
 
 def dataset_jobs(dataset_id: int) -> list[jobs.Job]:
-    """Shows and returns those under way, or else a last one that failed, lest a part pass for the whole."""
+    """Shows and returns those under way, or else the last job or import if it failed.
+
+    Otherwise a part would pass for the whole.
+    """
     latest = jobs.list_jobs(*session.acting(), dataset_id=dataset_id)
     unfinished = [job for job in latest if not job.finished]
-    return [
-        job_progress(job.id) for job in unfinished or latest[:1] if job.state not in ("done", "cancelled")
-    ]
+    imports = [job for job in latest if job.kind == "import"]
+    failed = [job for job in imports[:1] + latest[:1] if job.state == "failed"]
+    return [job_progress(job.id) for job in unfinished or failed[:1]]

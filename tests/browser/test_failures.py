@@ -9,7 +9,9 @@ from sqlalchemy import update
 
 from db.tables.models import model_versions
 from engine import model_files
+from guandian import jobs
 from guandian.services import models
+from guandian.services.jobs import run_job
 from guandian.settings import Settings
 from guandian.users import LOCAL_USER
 from guandian.workspace import Workspace
@@ -45,6 +47,9 @@ def test_a_damaged_model_is_one_message_and_what_it_stopped_does_not_pass_for_do
         upload(app, ("tea.txt", "茶叶发霉了\n很好喝\n".encode()))
         app.click("Import 2 reviews")
         says_only(app, "The import broke off")
+        with Workspace.open(Settings(home=tmp_path)) as workspace:  # as a table of labels starts one
+            later = jobs.start(workspace, LOCAL_USER, "screen", [None], dataset_id=1)
+            run_job(workspace, LOCAL_USER, later)
         for page in ("Fix first", "Needs attention"):
             app.click(page, role="link")
             says_only(app, "The import broke off")
@@ -67,4 +72,13 @@ def test_a_database_that_goes_away_is_one_message(visit, tmp_path):
             app.click("Overview", role="link")
             says_only(app, "cannot be reached")
             assert app.page.reload().status == 503
-            expect(app.page.locator("body")).to_contain_text("cannot be reached")
+            says_only(app, "cannot be reached")
+
+
+def test_a_refused_address_is_a_page_in_a_browser_and_plain_text_elsewhere(visit, tmp_path):
+    with Server(tmp_path) as server:
+        app = visit(server)
+        assert app.page.goto(f"{server.url}/download/expired").status == 404
+        says_only(app, "has expired")
+        expect(app.page.get_by_role("alert")).to_have_css("border-radius", "8px")
+        assert app.context.request.get(f"{server.url}/download/expired").text().startswith("这个链接")
