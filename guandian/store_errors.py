@@ -1,6 +1,7 @@
 """Says in a user's terms why the store cannot be used."""
 
 import errno
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +23,23 @@ SQLITE_NO_ACCESS = {sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQ
 
 class StoreError(UserError):
     """The store is full, out of reach or damaged. The request itself may be fine."""
+
+    def __init__(self, en: str, zh: str, place: str | None = None) -> None:
+        super().__init__(en, zh)
+        self.place = place
+
+
+@contextmanager
+def naming_no_place() -> Iterator[None]:
+    """For work done before a visitor is known, who must not learn the store's address or path."""
+    try:
+        yield
+    except StoreError as error:
+        if not error.place:
+            raise
+        en = error.message.en.replace(error.place, "the database")
+        zh = re.sub(f" ?{re.escape(error.place)} ?", "数据库", error.message.zh)
+        raise StoreError(en[0].upper() + en[1:], zh) from error
 
 
 @contextmanager
@@ -70,11 +88,13 @@ def _sqlite(error: Exception, url: URL) -> StoreError | None:
             f"{url.database} is damaged, or is not a Guandian store. "
             "Move it aside, then run `guandian restore` on a backup.",
             f"{url.database} 已损坏，或不是观点的数据文件。请先把它移走，再用 guandian restore 从备份恢复。",
+            url.database,
         )
     if code in SQLITE_NO_ACCESS:
         return StoreError(
             f"{url.database} cannot be opened for writing. Set GUANDIAN_HOME to a folder of your own.",
             f"无法写入 {url.database}。请把 GUANDIAN_HOME 设为您有写入权限的文件夹。",
+            url.database,
         )
     return _busy() if code == sqlite3.SQLITE_BUSY else None
 
@@ -88,9 +108,10 @@ def _postgres(error: Exception, url: URL) -> StoreError | None:
         return _full(place)
     if state is None or state.startswith(POSTGRES_UNAVAILABLE):
         return StoreError(
-            f"The database at {place} cannot be reached. Check that it is running, and that the address, "
+            f"{place} cannot be reached. Check that PostgreSQL is running, and that the address, "
             "user and password in DATABASE_URL are right.",
-            f"无法连接数据库 {place}。请确认它正在运行，且 DATABASE_URL 中的地址、用户名和密码正确。",
+            f"无法连接 {place}。请确认 PostgreSQL 正在运行，且 DATABASE_URL 中的地址、用户名和密码正确。",
+            place,
         )
     return _busy() if state.startswith("40") else None  # it chose this transaction to end a deadlock
 
@@ -100,6 +121,7 @@ def _full(place: str) -> StoreError:
         f"The disk that holds {place} is full or cannot be written. "
         "What was saved before is safe. Free some space and try again.",
         f"{place} 所在的磁盘已满或无法写入。此前保存的数据不受影响，请腾出空间后重试。",
+        place,
     )
 
 

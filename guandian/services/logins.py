@@ -7,6 +7,7 @@ from db.tables.base import now
 from engine.errors import UserError
 from guandian import passwords
 from guandian.services.accounts import find_account, name_key, store_password
+from guandian.store_errors import naming_no_place
 from guandian.users import LOCAL_USER, User
 from guandian.workspace import Workspace
 
@@ -27,6 +28,7 @@ class TooOftenError(UserError):
         self.wait = wait
 
 
+@naming_no_place()
 def log_in(workspace: Workspace, name: str, password: str, address: str, lasts: timedelta) -> str:
     """Returns the new session's secret."""
     user, secret = _check_password(workspace, name, password, address), passwords.new_secret()
@@ -36,6 +38,7 @@ def log_in(workspace: Workspace, name: str, password: str, address: str, lasts: 
     return secret
 
 
+@naming_no_place()
 def session_user(workspace: Workspace, session: str | None, shared: bool = False) -> User:
     """Whose session has this digest. With no accounts, and unless `shared`, it is the machine's own user."""
     with workspace.read() as connection:
@@ -46,6 +49,7 @@ def session_user(workspace: Workspace, session: str | None, shared: bool = False
     raise NotLoggedInError("You are not logged in. Log in to go on.", "您尚未登录或登录已过期，请重新登录。")
 
 
+@naming_no_place()
 def log_out(workspace: Workspace, session: str) -> None:
     with workspace.write(quiet=True) as connection:
         if row := credentials.session_user(connection, session):

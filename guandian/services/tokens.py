@@ -11,7 +11,7 @@ from guandian import passwords
 from guandian.services.access import tidy_name, viewer
 from guandian.services.accounts import require_account
 from guandian.services.logins import NotLoggedInError
-from guandian.store_errors import StoreError
+from guandian.store_errors import StoreError, naming_no_place
 from guandian.users import Permission, User
 from guandian.workspace import Workspace
 
@@ -65,6 +65,7 @@ def revoke_token(workspace: Workspace, user: User, token_id: int) -> None:
         audit.record(connection, user.id, "token.revoke", f"{token.owner}: {token.name}")
 
 
+@naming_no_place()
 def token_user(workspace: Workspace, secret: str) -> User:
     digest = passwords.digest(secret)
     with workspace.read() as connection:

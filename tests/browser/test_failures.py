@@ -72,7 +72,11 @@ def test_a_database_that_goes_away_is_one_message(visit, tmp_path):
             app.click("Overview", role="link")
             says_only(app, "cannot be reached")
             assert app.page.reload().status == 503
-            says_only(app, "cannot be reached")
+            says_only(app, "The database cannot be reached")
+            for path in ("", "login", "download/any", "api/datasets"):
+                refusal = app.context.request.get(f"{server.url}/{path}")
+                assert refusal.status == 503
+                assert url.rpartition("/")[2] not in refusal.text()
 
 
 def test_a_refused_address_is_a_page_in_a_browser_and_plain_text_elsewhere(visit, tmp_path):
