@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from engine.text import Token, is_chinese, passages, words
 # and not with its square. A stance needs more, since its target may stand far from the word that decides it.
 _CONTEXT = {"sentiment": 64, "stance": 128}
 _SIDES = {"support": 1, "oppose": -1}
+_WORDS_FOR_A_CUE, _WEIGHED_AGAIN = 15, 12
 
 
 class Span(NamedTuple):
@@ -60,6 +62,8 @@ def explain(model: Classifier, text: str, target: str | None = None) -> Explanat
     maps = attention_maps(model, text, target)
     attention = _attention_by_word(maps, tokens, len(text))
     falls = _falls(model, text, target, tokens) if is_chinese([text])[0] else np.zeros(len(tokens))
+    if side := _SIDES.get(verdict.labels[0]):
+        falls = _with_spare_cues(model, text, target, tokens, falls, attention, side)
     # In the score, and not in log-odds: there a word that only adds to a certainty would weigh as much as
     # one without which the verdict turns.
     contributions = verdict.score - as_score(verdict.log_odds - falls)
@@ -115,3 +119,35 @@ def _falls(model: Classifier, text: str, target: str | None, tokens: Sequence[To
     log_odds = model.read(variants, _repeat(target, len(variants)), explain=True).log_odds
     shares = np.diff(pieces).ravel() / len(text)
     return shares[owners] * (log_odds[owners] - log_odds[len(pieces) :])
+
+
+def _with_spare_cues(
+    model: Classifier,
+    text: str,
+    target: str | None,
+    tokens: Sequence[Token],
+    falls: Floats,
+    attention: Floats,
+    side: int,
+) -> Floats:
+    """Weighs likely words again without the strongest cues, and keeps the fall that backs `side` more.
+
+    A rule often says its stance twice (禁止 … 处以罚款), and then the second cue seems to do nothing.
+    """
+    cues = np.argsort(-side * falls)[: max(1, round(len(tokens) / _WORDS_FOR_A_CUE))]
+    likeliest = np.argsort(-attention - np.abs(falls) / (np.abs(falls).sum() or 1))
+    again = likeliest[~np.isin(likeliest, cues)][:_WEIGHED_AGAIN]
+    if not len(again):
+        return falls
+    kept = np.ones(len(text), dtype=bool)
+    for cue in cues:
+        kept[tokens[cue].start : tokens[cue].end] = False
+    places = np.append(0, kept.cumsum())
+    moved = [
+        tokens[each]._replace(start=places[tokens[each].start], end=places[tokens[each].end])
+        for each in again
+    ]
+    falls = falls.copy()
+    later = _falls(model, "".join(compress(text, kept)), target, moved)
+    falls[again] = side * np.maximum(side * falls[again], side * later)
+    return falls

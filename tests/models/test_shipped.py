@@ -26,16 +26,22 @@ def test_praise_and_complaint_are_told_apart(name):
     assert shipped(name).predict(REVIEWS[:2]).labels == ["positive", "negative"]
 
 
-@pytest.mark.parametrize(
-    ("name", "text", "target"),
-    [("sac-bilstm", "包装很好，可惜太酸", None), ("stance", "禁止破坏湿地，违者罚款", "湿地")],
-)
-def test_a_contribution_is_how_far_the_score_falls_without_the_word(name, text, target):
+def contributions_and_falls(name, text, target=None):
     explanation = explain(shipped(name), text, target)
     shorter = [text[: span.start] + text[span.end :] for span in explanation.spans]
     scores = shipped(name).predict(shorter, target and [target] * len(shorter)).score
-    contributions = [span.contribution for span in explanation.spans]
-    assert contributions == pytest.approx(explanation.score - scores, abs=1e-4)
+    return np.array([span.contribution for span in explanation.spans]), explanation.score - scores
+
+
+def test_a_contribution_is_how_far_the_score_falls_without_the_word():
+    np.testing.assert_allclose(*contributions_and_falls("sac-bilstm", "包装很好，可惜太酸"), atol=1e-4)
+
+
+def test_a_stance_that_is_said_twice_credits_both_sayings():
+    contributions, falls = contributions_and_falls("stance", "鼓励种树，并对种树给予补贴。", "种树")
+    np.testing.assert_allclose(contributions[:2], falls[:2], atol=1e-4)
+    assert (contributions >= falls - 1e-4).all()
+    assert falls[5:].sum() < 0.02 < 0.1 < contributions[5:].sum()
 
 
 def test_a_stance_is_highlighted_by_the_words_that_back_it_and_a_review_by_both_sides():
