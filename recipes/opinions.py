@@ -4,18 +4,19 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import compress, product
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import one_hot
 
 from engine.batching import Sequences
 from engine.cards import ModelCard
 from engine.classifier import Example
 from engine.fitting import fit
-from engine.labels import SENTIMENTS, Opinion
+from engine.labels import ASPECTS, SENTIMENTS, Opinion
 from engine.metrics import opinion_scores
 from engine.model_files import shipped
 from engine.networks.base import Schedule
@@ -28,12 +29,17 @@ from recipes.making import credit_and_save, options, say, start_characters
 
 _TEACHERS = 2
 _LONGEST = 80
-_CONTRARY_ODDS = 0.2
-_SURE = 0.7
-_CLAUSE = re.compile(r"(?<!\w)\w{3,14}(?!\w)")
+_AS_GOOD = 0.005
+_RATING_ODDS = {"negative": (1, 1, 0.2), "neutral": (1, 1, 0.7), "positive": (0.2, 1, 1)}
+_CLAUSE = re.compile(r"\W*\w+\W*|\W+")  # they cover the text
 _BEFORE_DEFECT = ("", "", "", "刚收到，", "才一个星期，", "拆开一看，")
 _WITHIN_DEFECT = ("", "", "", "就", "都", "已经", "居然")
-_AFTER_DEFECT = ("", "", "。", "，不会再买", "！")
+_AFTER_DEFECT = {
+    "negative": ("", "", "。", "，不会再买", "！"),
+    "positive": ("", "", "。", "，还会再买", "！"),
+}
+# One in so many reviews of each sentiment, for each pass that corrects polarities.
+_CORRECTIONS = ({"positive": 7, "neutral": 5, "negative": 3}, {"positive": 8, "neutral": 7, "negative": 2})
 _SOURCES = ("jd_agri", "zhijiang2019", "jd_rated", "shopping", "invented", "bert")
 
 
@@ -44,7 +50,9 @@ def choose_threshold(tagger: OpinionTagger, dev: Sequence[OpinionExample]) -> No
         tagger.network.config = replace(config, threshold=threshold)
         found = tagger.find([each.text for each in dev])
         results[threshold] = opinion_scores(truth, found, corpora.JD_AGRI_ASPECTS).f1
-    tagger.network.config = replace(config, threshold=max(results, key=results.__getitem__))
+    # The lowest that is about as good as the best, since the tagger is less sure of other goods.
+    lowest = min(threshold for threshold, f1 in results.items() if f1 > max(results.values()) - _AS_GOOD)
+    tagger.network.config = replace(config, threshold=lowest)
     say("F1 on jd_agri's dev split by threshold", {key: round(f1, 3) for key, f1 in results.items()})
 
 
@@ -62,56 +70,44 @@ def imitate(tagger: OpinionTagger, texts: Sequence[str], answers: Tensor, schedu
     fit(tagger.network, tagger.network.encode(texts, None).including(answer=answer, weight=weight), schedule)
 
 
-def heed_ratings(tagger: OpinionTagger, known: Sequence[str], reviews: Sequence[Example]) -> None:
-    """Teaches the tagger to doubt a complaint that it finds in a good review, and praise in a bad one."""
-    texts = [*known, *(each.text for each in reviews)]
-    contrary = {"positive": "negative", "negative": "positive"}
-    polarities = np.array([tag.partition(":")[2] for tag in TAGS])
-    doubted = np.array(["-"] * len(known) + [contrary.get(each.label, "-") for each in reviews])
-    odds = torch.from_numpy(np.where(doubted[:, None] == polarities, _CONTRARY_ODDS, 1).astype(np.float16))
-    answers = tagger.tag_probabilities(texts).values.cpu()
-    answers *= odds.repeat_interleave(torch.from_numpy(lengths(texts)), dim=0)
-    imitate(
-        tagger, texts, answers / answers.sum(dim=1, keepdim=True), Schedule(1, 96, 1e-3, weight_decay=0.05)
-    )
-
-
 def defects() -> Iterator[OpinionExample]:
-    """A faulty part is a matter of quality, though it names no aspect."""
+    """A fault is a complaint and its absence is praise, though neither holds a word of opinion."""
     draw = random.Random(0)
     for line in (corpora.INVENTED / "defects.tsv").read_text("utf-8").splitlines()[1:]:
-        for part, fault in product(*map(str.split, line.split("\t"))):
-            before, words = draw.choice(_BEFORE_DEFECT), part + draw.choice(_WITHIN_DEFECT) + fault
-            opinion = Opinion("quality", "negative", len(before), len(before + words))
-            yield OpinionExample(before + words + draw.choice(_AFTER_DEFECT), [opinion])
+        aspect, polarity, parts, faults = line.split("\t")
+        for part, fault in product(parts.split(), faults.split()):
+            before, words = draw.choice(_BEFORE_DEFECT), part.strip("-") + draw.choice(_WITHIN_DEFECT) + fault
+            opinion = Opinion(aspect, polarity, len(before), len(before + words))
+            yield OpinionExample(before + words + draw.choice(_AFTER_DEFECT[polarity]), [opinion])
 
 
-def judged_clauses(tagger: OpinionTagger, reviews: Sequence[Example]) -> list[OpinionExample]:
-    """Clauses with the tagger's aspect, and a polarity on which the sentiment model and the stars agree."""
-    pairs = {(clause, each.label) for each in reviews for clause in _CLAUSE.findall(each.text)}
-    clauses, labels = zip(*sorted(pairs), strict=True)
-    verdicts = shipped("default").predict(clauses)
-    sure = (
-        (np.array(verdicts.labels) == labels)
-        & (verdicts.confidence > _SURE)
-        & (np.array(labels) != "neutral")
-    )
-    kept = list(compress(zip(clauses, labels, strict=True), sure))
-    found = tagger.find([clause for clause, _ in kept])
-    # Those that it has wrong teach most; some that it has right keep the balance.
-    return [
-        OpinionExample(clause, [opinions[0]._replace(polarity=label)])
-        for row, ((clause, label), opinions) in enumerate(zip(kept, found, strict=True))
-        if len(opinions) == 1 and (opinions[0].polarity not in (label, "neutral") or row % 6 == 0)
-    ]
+def polarity_odds(reviews: Sequence[Example]) -> Tensor:
+    """(characters, polarities): each clause as the sentiment model reads it, weighed by the rating."""
+    pairs = [(clause, each.label) for each in reviews for clause in _CLAUSE.findall(each.text)]
+    clauses = [clause for clause, _ in pairs]
+    odds = shipped("default").predict(clauses).probabilities * [_RATING_ODDS[label] for _, label in pairs]
+    odds[:, SENTIMENTS.index("neutral")] = np.sqrt(odds[:, 0] * odds[:, -1])
+    return torch.from_numpy(odds.repeat(lengths(clauses), axis=0)).float()
 
 
-def finish(tagger: OpinionTagger, examples: Sequence[OpinionExample], data: Path, held_out: set[str]) -> None:
-    """One gentle pass that adds defects and polarities. Its own tags on other reviews hold the rest."""
-    texts = [each.text for each in rated(data, held_out, dict.fromkeys(SENTIMENTS, 23))]
-    clauses = judged_clauses(tagger, rated(data, held_out, {"positive": 3, "neutral": 999, "negative": 1}))
-    lesson = [*examples, *defects(), *clauses, *map(OpinionExample, texts, tagger.find(texts))]
-    fit(tagger.network, opinion_lesson(tagger.network, lesson), Schedule(1, 64, 8e-4, weight_decay=0.05))
+def corrected(tagger: OpinionTagger, reviews: Sequence[Example]) -> Tensor:
+    """The tagger's own aspects, with polarities that the sentiment model and the ratings have a say in.
+
+    Alone, the tagger has seen too few complaints, and takes a fault that it does not know for praise.
+    """
+    answers = tagger.tag_probabilities([each.text for each in reviews]).values.cpu()
+    tagged = answers[:, 1:].float().unflatten(1, (len(ASPECTS), len(SENTIMENTS)))
+    polarities = (tagged.sum(dim=1) + 1e-6).sqrt() * polarity_odds(reviews)
+    polarities /= polarities.sum(dim=1, keepdim=True)
+    answers[:, 1:] = (tagged.sum(dim=2, keepdim=True) * polarities.unsqueeze(1)).flatten(1)
+    return answers
+
+
+def correct(tagger: OpinionTagger, examples: Sequence[OpinionExample], reviews: Sequence[Example]) -> None:
+    tags = opinion_lesson(tagger.network, examples).sequences("answer").values
+    answers = torch.cat([one_hot(tags.long() - 1, len(TAGS)).half(), corrected(tagger, reviews)])
+    texts = [each.text for each in examples] + [each.text for each in reviews]
+    imitate(tagger, texts, answers, Schedule(1, 96, 2e-3, weight_decay=0.05))
 
 
 def taught(
@@ -140,11 +136,12 @@ def main(data: Path, out: Path) -> None:
         tagger = taught(examples, vocabularies, seed)
         choose_threshold(tagger, dev)
         answers.append(tagger.tag_probabilities(texts).values)
-    imitate(tagger, texts, torch.stack(answers).mean(dim=0), Schedule(2, 96, 2e-3, weight_decay=0.05))
+    imitate(tagger, texts, torch.stack(answers).mean(dim=0), Schedule(1, 96, 2e-3, weight_decay=0.05))
     choose_threshold(tagger, dev)
-    heed_ratings(tagger, known[::2], rated(data, held_out, {"positive": 5, "neutral": 7, "negative": 3}))
-    finish(tagger, examples[::2], data, held_out)
-    choose_threshold(tagger, dev)
+    hard = [each for each in corpora.invented_sentiment("train") if split_key(each.text) not in held_out]
+    for one_in in _CORRECTIONS:
+        correct(tagger, [*examples, *defects()], rated(data, held_out, one_in) + hard)
+        choose_threshold(tagger, dev)
     credit_and_save(tagger, _SOURCES, out / "opinions")
 
 

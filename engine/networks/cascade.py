@@ -18,13 +18,17 @@ _SUMMARY = 3
 
 @dataclass(frozen=True)
 class CascadeConfig(BodyConfig):
-    """A review is read closely when the glance's chance of error, per character, is over `doubt`."""
+    """A review is read closely when the glance's chance of error, per character, is over `doubt`.
+
+    So is one that looks positive, when its ending holds evidence to the contrary of over `souring`.
+    """
 
     embedding: int = 96
     hidden: int = 96
     token_dropout: float = 0.05
     bucket_bits: int = 21
     doubt: float = 0.008
+    souring: float = 0.03
 
 
 class Glance(nn.Module):
@@ -85,6 +89,8 @@ class Cascade(Network):
         texts = inputs.sequences("characters")
         answer, in_question, weight = (inputs.tensor(name) for name in ("answer", "in_question", "weight"))
         labels = torch.linspace(-1, 1, answer.shape[1])[answer.argmax(dim=1)].long()
+        # The table's SVM takes no chances for an answer, so such texts teach only the layers above it.
+        weight = weight * (answer.amax(dim=1) == 1)
         answers = Answers(labels.numpy(), ~in_question.all(dim=1).numpy(), weight.numpy())
         return inputs.including(evidence=self.ngrams.learn(texts, answers))
 
@@ -95,11 +101,16 @@ class Cascade(Network):
         if explain:
             logits, weights = self.close(ids, evidence, logits)
             return Output(logits, (Attention("characters", "characters", weights),))
-        doubt = (1 - logits.softmax(dim=-1).amax(dim=-1)) / (ids != PADDING).sum(dim=1)
-        rows = (doubt > self.config.doubt).nonzero().squeeze(1)
+        rows = self._doubtful(evidence, logits, (ids != PADDING).sum(dim=1)).nonzero().squeeze(1)
         if len(rows):
             logits[rows] = self.close(ids[rows], evidence[rows], logits[rows])[0]
         return Output(logits)
+
+    def _doubtful(self, evidence: Tensor, glanced: Tensor, lengths: Tensor) -> Tensor:
+        sureness, label = glanced.softmax(dim=-1).max(dim=-1)
+        so_far = evidence[..., 0].cumsum(dim=1)
+        fall = (so_far.amax(dim=1) - so_far[:, -1]) * (label == glanced.shape[1] - 1)
+        return (1 - sureness > self.config.doubt * lengths) | (fall > self.config.souring * lengths)
 
     def loss(self, batch: Batch) -> Tensor:
         """The first training brings its own `evidence`; any later one moves the n-gram table too."""

@@ -59,7 +59,7 @@ class Ngrams(nn.Module):
         return evidence.view(*ids.shape, EVIDENCE) * (ids > 0).unsqueeze(-1)
 
     def learn(self, texts: Sequences, answers: Answers) -> Sequences:
-        """Fills the table, for which a repeated text counts once.
+        """Fills the table, for which a repeated text counts once, and one of no weight not at all.
 
         Gives each text's evidence from a table that never saw it, so that the layers above learn how
         far to trust evidence on new text.
@@ -77,12 +77,16 @@ class Ngrams(nn.Module):
         keys = np.add.reduceat(buckets[:, -1].astype(np.int64) ** 2, starts)  # equal for repeats
         _, text, repeats = np.unique(keys, return_inverse=True, return_counts=True)
         answers, folds = answers._replace(weights=answers.weights / repeats[text]), keys % _FOLDS
+
+        def table_of(rows: Flags) -> NDArray[np.float32]:
+            rows = rows & (answers.weights > 0)
+            return _table(counts[rows], Answers._make(column[rows] for column in answers))
+
         evidence = np.zeros((len(ids), EVIDENCE), dtype=np.float32)
         for fold in range(_FOLDS):
-            seen, held = folds != fold, (folds == fold).repeat(texts.lengths)
-            others = Answers._make(column[seen] for column in answers)
-            evidence[held] = _table(counts[seen], others)[buckets[held]].sum(axis=1)
-        table = torch.from_numpy(_table(counts, answers))
+            held = (folds == fold).repeat(texts.lengths)
+            evidence[held] = table_of(folds != fold)[buckets[held]].sum(axis=1)
+        table = torch.from_numpy(table_of(folds >= 0))
         self.load_state_dict({"table.weight": table[:, :2], "sizes": table[:, 2:]})
         return Sequences(torch.from_numpy(evidence), texts.lengths)
 

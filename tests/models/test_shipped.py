@@ -58,6 +58,21 @@ def test_a_stronger_feeling_scores_further_out():
     assert 0.5 > angry > very_angry > furious
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "物流很快，包装也好，就是果子太小，还有两个是烂的。",
+        "包装很好，但是苹果不甜，还有两个烂的",
+        "快递很给力，客服态度也很好，可惜耳机用了三天就没声音了",
+        "外观很漂亮，做工精致，手感也不错，但是电池完全不行，半天就没电",
+    ],
+)
+def test_praise_does_not_outweigh_the_grave_complaint_that_follows_it(text):
+    verdict = shipped("default").predict([text])
+    assert verdict.labels != ["positive"]
+    assert verdict.score < 0.5
+
+
 def test_traditional_script_scores_as_simplified_does():
     one, other = shipped("default").predict(["質量太差，退貨還要運費", "质量太差，退货还要运费"]).score
     assert one == pytest.approx(other)
@@ -72,8 +87,8 @@ def test_text_that_is_not_chinese_gets_no_confident_verdict():
 
 def test_the_end_of_a_long_review_is_read():
     start = "今天收到了快递，拆开看了一下。" * 40
-    praised, damned = shipped("default").predict([start + REVIEWS[0] * 20, start + REVIEWS[1] * 20]).score
-    assert praised - damned > 0.4
+    praised, damned = shipped("default").predict([start + REVIEWS[0] * 40, start + REVIEWS[1] * 40]).score
+    assert damned < 0.2 < 0.8 < praised
 
 
 def test_stance_depends_on_the_target_and_on_the_cue():
@@ -94,6 +109,21 @@ def test_each_opinion_has_its_aspect_polarity_and_words():
     assert found[0] == [Opinion("logistics", "positive", 1, 5), Opinion("quantity", "negative", 8, 12)]
     assert [opinion[:2] for opinion in found[1]] == [("quality", "negative")]
     assert found[2:] == [[], []]
+
+
+@pytest.mark.parametrize(
+    ("text", "polarity"),
+    [
+        ("收到货已变质", "negative"),
+        ("吃完拉肚子", "negative"),
+        ("开不了机", "negative"),
+        ("用完脸上起疹子", "negative"),
+        ("没有变质", "positive"),
+        ("一点都不掉色", "positive"),
+    ],
+)
+def test_a_fault_is_a_complaint_and_its_absence_is_praise(text, polarity):
+    assert {opinion.polarity for opinion in shipped_tagger().find([text])[0]} == {polarity}
 
 
 def test_opinions_past_the_first_passage_keep_their_offsets():
