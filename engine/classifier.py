@@ -105,9 +105,7 @@ class Classifier:
         even = [_NEUTRAL_LEAN * (label == "neutral") for label in self.card.labels]
         return Predictions(self.card.labels, np.where(is_chinese(texts)[:, None], logits, even))
 
-    def read(
-        self, texts: Sequence[str], targets: Sequence[str] | None = None, explain: bool = False
-    ) -> Predictions:
+    def read(self, texts: Sequence[str], targets: Sequence[str] | None = None) -> Predictions:
         """The network's own verdicts. A long text is read whole: its passages vote by their length."""
         if targets is None and self.card.task == "stance":
             raise UserError(
@@ -119,7 +117,7 @@ class Classifier:
         pieces = cut_to_window(texts, self.network.window)
         if targets is not None:
             targets = np.array(list(targets), dtype=object)[pieces.rows].tolist()
-        logits = self.network.logits(self.network.encode(pieces.texts, targets), explain).double().numpy()
+        logits = self.network.logits(self.network.encode(pieces.texts, targets)).double().numpy()
         if len(pieces.texts) > len(texts):
             sizes = lengths(pieces.texts) + 1
             sums = [np.bincount(pieces.rows, column * sizes) for column in logits.T]

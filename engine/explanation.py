@@ -116,7 +116,9 @@ def _falls(model: Classifier, text: str, target: str | None, tokens: Sequence[To
         text[pieces[owner][0] : token.start] + text[token.end : pieces[owner][1]]
         for token, owner in zip(tokens, owners, strict=True)
     ]
-    log_odds = model.read(variants, _repeat(target, len(variants)), explain=True).log_odds
+    # Else a word would be credited with the change of way that its absence brings about.
+    steady = Classifier(model.card, model.network.as_it_reads(text))
+    log_odds = steady.read(variants, _repeat(target, len(variants))).log_odds
     shares = np.diff(pieces).ravel() / len(text)
     return shares[owners] * (log_odds[owners] - log_odds[len(pieces) :])
 

@@ -91,6 +91,10 @@ class Network(nn.Module, ABC):
     def loss(self, batch: Batch) -> Tensor:
         return cross_entropy(self(batch).logits, batch)
 
+    def as_it_reads(self, text: str) -> "Network":
+        """For a network with several ways to read: itself, kept to the way that it takes for `text`."""
+        return self
+
     @property
     def device(self) -> torch.device:
         return self.temperature.device
@@ -109,8 +113,8 @@ class Network(nn.Module, ABC):
 
         return side_by_side(score, by_length(inputs.lengths, tokens))
 
-    def logits(self, inputs: Inputs, explain: bool = False) -> Tensor:
+    def logits(self, inputs: Inputs) -> Tensor:
         """(texts, classes), in the order of `inputs`, on the CPU and before calibration."""
-        parts = [(torch.from_numpy(rows), output.logits) for rows, _, output in self.run(inputs, explain)]
+        parts = [(torch.from_numpy(rows), output.logits) for rows, _, output in self.run(inputs)]
         order, logits = (torch.cat(column) for column in zip(*parts, strict=True))
         return torch.empty(logits.shape).index_copy_(0, order, logits.float().cpu())

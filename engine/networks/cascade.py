@@ -1,7 +1,9 @@
 """The default sentiment model: a glance at every review, and a close reading of the doubtful ones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
+from math import inf
 
 import torch
 from torch import Tensor, nn
@@ -27,7 +29,7 @@ class CascadeConfig(BodyConfig):
     hidden: int = 96
     token_dropout: float = 0.05
     bucket_bits: int = 21
-    doubt: float = 0.008
+    doubt: float = 0.012
     souring: float = 0.03
 
 
@@ -101,12 +103,22 @@ class Cascade(Network):
         if explain:
             logits, weights = self.close(ids, evidence, logits)
             return Output(logits, (Attention("characters", "characters", weights),))
-        rows = self._doubtful(evidence, logits, (ids != PADDING).sum(dim=1)).nonzero().squeeze(1)
+        rows = self._doubtful(ids, evidence, logits).nonzero().squeeze(1)
         if len(rows):
             logits[rows] = self.close(ids[rows], evidence[rows], logits[rows])[0]
         return Output(logits)
 
-    def _doubtful(self, evidence: Tensor, glanced: Tensor, lengths: Tensor) -> Tensor:
+    @torch.inference_mode()
+    def as_it_reads(self, text: str) -> "Cascade":
+        ids = self.encode([text[: self.window]], None).sequences("characters").values.to(self.device)[None]
+        evidence = self.ngrams(ids)
+        closely = self._doubtful(ids, evidence, self.glance(evidence))
+        kept = copy(self)
+        kept.config = replace(self.config, doubt=-inf if closely else inf, souring=inf)
+        return kept
+
+    def _doubtful(self, ids: Tensor, evidence: Tensor, glanced: Tensor) -> Tensor:
+        lengths = (ids != PADDING).sum(dim=1)
         sureness, label = glanced.softmax(dim=-1).max(dim=-1)
         so_far = evidence[..., 0].cumsum(dim=1)
         fall = (so_far.amax(dim=1) - so_far[:, -1]) * (label == glanced.shape[1] - 1)

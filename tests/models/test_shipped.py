@@ -37,6 +37,11 @@ def test_a_contribution_is_how_far_the_score_falls_without_the_word():
     np.testing.assert_allclose(*contributions_and_falls("sac-bilstm", "包装很好，可惜太酸"), atol=1e-4)
 
 
+def test_a_word_is_not_blamed_for_the_closer_reading_that_the_review_gets_without_it():
+    contributions, falls = contributions_and_falls("default", "橙子很甜，水分足，还会再买")
+    assert falls[1] < 0 < contributions[1] == contributions.max()
+
+
 def test_a_stance_that_is_said_twice_credits_both_sayings():
     contributions, falls = contributions_and_falls("stance", "鼓励种树，并对种树给予补贴。", "种树")
     np.testing.assert_allclose(contributions[:2], falls[:2], atol=1e-4)
