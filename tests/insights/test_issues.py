@@ -64,6 +64,12 @@ def test_plain_words_are_a_complaint_unless_the_text_is_glad_or_a_person_has_spo
     assert find_complaints(text, [], "positive") == find_complaints(text, [], None) == []
 
 
+@pytest.mark.parametrize("doubt", ["不知道咋样", "还不清楚", "不好说", "先不说"])
+def test_an_effect_that_is_not_known_yet_is_no_complaint(doubt):
+    assert find_complaints(f"效果{doubt}", [], "neutral") == []
+    assert [each.issue for each in find_complaints("效果不明显", [], "neutral")] == ["no_effect"]
+
+
 def test_saving_the_editors_opinions_unchanged_keeps_every_issue():
     text = "客服很差，一点效果都没有，还是假货"
     tagged = (Opinion("service", "negative", 0, 4),)
