@@ -10,6 +10,7 @@ from datetime import date, datetime
 from functools import cache
 from itertools import chain, count, islice
 from pathlib import PurePath
+from tempfile import TemporaryDirectory
 from types import NoneType
 from typing import IO, Any, Literal, NamedTuple
 
@@ -77,21 +78,23 @@ def write_workbook(out: IO[bytes], sheets: Iterable[Sheet]) -> int:
 
     packed = io.BytesIO()  # a zip file that meets a full disk prints a traceback as it is collected
     try:
-        written = _write_sheets(packed, sheets)
-    except FileCreateError as error:
-        cause = error.args[0]  # the OSError that its temporary files met
-        traceback.clear_frames(cause.__traceback__)  # closes the zip file while `packed` is still open
+        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            written = _write_sheets(packed, sheets, scratch)
+    except (FileCreateError, UnicodeDecodeError) as error:  # a full disk may cut a character in two
+        cause = error.__context__ or error  # the OSError that its temporary files met
+        for each in (error, cause):
+            traceback.clear_frames(each.__traceback__)  # closes the zip file while `packed` is still open
         raise cause from None
     out.write(packed.getbuffer())
     return written
 
 
-def _write_sheets(out: IO[bytes], sheets: Iterable[Sheet]) -> int:
+def _write_sheets(out: IO[bytes], sheets: Iterable[Sheet], scratch: str) -> int:
     import xlsxwriter  # slow to load, and the command line imports this module
 
     options = {"constant_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
     written = 0
-    with xlsxwriter.Workbook(out, options) as book:
+    with xlsxwriter.Workbook(out, options | {"tmpdir": scratch}) as book:
         bold = book.add_format({"bold": True, "bottom": 1})
         for name, header, table in sheets:
             rows = _sheet_rows(header, table, _fit_for_excel)

@@ -1,5 +1,8 @@
 import csv
 import io
+import os
+import subprocess
+import sys
 import zipfile
 from datetime import datetime
 
@@ -127,3 +130,22 @@ def test_masking_moves_no_offset(text):
         after == before or (after == "*" and before.isdigit())
         for before, after in zip(text, mask(text), strict=True)
     )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no cap on a file's size")
+@pytest.mark.parametrize("room", [30_000, 30_001, 30_002])
+def test_a_workbook_that_fills_the_disk_within_a_character_says_so_and_leaves_nothing(tmp_path, room):
+    program = f"""
+import errno, io, resource
+from engine.writers import write_table
+resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))
+try:
+    write_table(io.BytesIO(), "xlsx", ["text"], [["好" * 20_000]] * 20)
+except OSError as error:
+    print(errno.errorcode[error.errno])
+"""
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", program], env=environment, capture_output=True, text=True
+    )
+    assert (done.stdout, done.stderr, list(tmp_path.iterdir())) == ("EFBIG\n", "", [])
