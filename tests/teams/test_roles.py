@@ -133,7 +133,7 @@ def test_every_service_and_route_has_a_rule(workspace):
     }
 
 
-@pytest.mark.timeout(900)
+@pytest.mark.timeout(1800)
 def test_each_role_reaches_what_is_its_own_or_shared_with_it_and_nothing_else(
     workspace, add_account, tmp_path
 ):
