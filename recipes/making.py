@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 from safetensors import safe_open
 
+from engine.classifier import Classifier, Example
 from engine.fitting import OnProgress, Progress
 from engine.model_files import Model, save
 from engine.networks.base import Network
@@ -59,6 +60,14 @@ def start_characters(network: Network) -> None:
     directions = torch.linalg.svd(vectors[:_COMMON_CHARACTERS], full_matrices=False).Vh
     vectors = vectors @ directions[: embedding.embedding_dim].T
     embedding.weight.data[list(known)] = vectors / vectors.std() * _SPREAD
+
+
+def labelled_by(teacher: Classifier, texts: Sequence[str]) -> list[Example]:
+    said = teacher.predict(texts)
+    return [
+        Example(text, label, teacher=chances)
+        for text, label, chances in zip(texts, said.labels, said.probabilities.tolist(), strict=True)
+    ]
 
 
 def credit_and_save(model: Model, sources: Sequence[str], folder: Path) -> None:

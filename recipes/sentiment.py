@@ -11,7 +11,7 @@ from engine.networks.base import Schedule
 from engine.text import split_key
 from engine.training import train, train_further
 from recipes import corpora, mixed
-from recipes.making import credit_and_save, each_epoch, options, start_characters
+from recipes.making import credit_and_save, each_epoch, labelled_by, options, start_characters
 
 # Log-odds for a feeling at each degree. Stars cannot teach these, since 生气 and 非常生气 both get one.
 _DEGREES = {"有点": 1.5, "": 2.5, "很": 3.8, "十分": 5.2, "特别": 5.4, "非常": 5.4, "极其": 6.0}
@@ -62,11 +62,7 @@ def finished(model: Classifier, taught: Sequence[Example], held: Sequence[Exampl
     known = {each.text for each in graded}
     plain = [each.text for each in taught if each.teacher is None][::8]
     texts = [text for text in plain if text not in known and len(text) < _REHEARSED]
-    said = model.predict(texts)
-    rehearsed = [
-        Example(text, label, teacher=chances)
-        for text, label, chances in zip(texts, said.labels, said.probabilities.tolist(), strict=True)
-    ]
+    rehearsed = labelled_by(model, texts)
     both_sides = [each for each in taught if each.teacher is not None and each.text not in known][::4]
     model.network.requires_grad_(False).get_submodule("close").requires_grad_(True)
     return train_further(model, rehearsed + both_sides + graded * 30, held, Schedule(1, 64, 8e-4))

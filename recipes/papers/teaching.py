@@ -12,6 +12,7 @@ from engine.classifier import Example
 from engine.networks.base import Schedule
 from engine.text import is_chinese
 from engine.training import train
+from recipes.making import labelled_by
 
 _CLAUSE = re.compile(r"[^，。！？；,!?;~ ]{1,40}[，。！？；,!?;~ ]*")
 _MOST_CLAUSES = 3
@@ -30,8 +31,4 @@ def spliced(taught: Sequence[Example], dev: Sequence[Example], count: int) -> li
 
     drawn = ["".join(stretch() for _ in range(chance.randint(1, 2))) for _ in range(count)]
     texts = [text for text, readable in zip(drawn, is_chinese(drawn), strict=True) if readable]
-    said = train("default", taught, dev, schedule=_TEACHER).predict(texts)
-    return [
-        Example(text, label, teacher=chances)
-        for text, label, chances in zip(texts, said.labels, said.probabilities.tolist(), strict=True)
-    ]
+    return labelled_by(train("default", taught, dev, schedule=_TEACHER), texts)
